@@ -1,0 +1,60 @@
+export type ErrorCode =
+  /** A schema, table config, job spec or option is not valid. */
+  | 'INVALID_CONFIG'
+  /** A file's content cannot be read or does not fit its column. */
+  | 'INVALID_INPUT'
+  | 'SQL_PARSE'
+  /** The SQL parses, but its types or structure make no sense. */
+  | 'SQL_VALIDATION'
+  | 'UNKNOWN_TABLE'
+  | 'UNKNOWN_COLUMN'
+  | 'UNKNOWN_FUNCTION'
+  /** A value made a running query fail: an overflow, a division by zero, a bad cast. */
+  | 'QUERY_EXECUTION'
+  | 'NOT_SUPPORTED'
+  | 'NOT_FOUND'
+  | 'CONFLICT'
+  | 'LIMIT_EXCEEDED'
+  | 'STORAGE_FULL'
+  | 'STORAGE_DAMAGED'
+  | 'STORAGE_UNAVAILABLE'
+  | 'NETWORK'
+  | 'CANCELLED'
+  | 'TIMEOUT'
+  | 'CLOSED'
+  | 'WORKER_FAILED'
+  | 'INTERNAL';
+
+/** Where a failure is, for programs. The message says the same in words. */
+export interface ErrorPlace {
+  readonly file?: string;
+  /** Counted from 1, in the file or the SQL text. */
+  readonly line?: number;
+  readonly column?: number;
+  /** A JSON path such as `$.dimensionFieldSpecs[2].dataType`. */
+  readonly path?: string;
+  /** UTF-16 offsets into the SQL text. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
+/** Every failure that Tastevin reports. The message names the cause, the place and the remedy. */
+export class TastevinError extends Error {
+  override readonly name: string = 'TastevinError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly place: ErrorPlace = {},
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function throwIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new TastevinError('CANCELLED', 'The call was cancelled.');
+}

@@ -1,0 +1,9 @@
+/** Starts one of our AssemblyScript modules on the given memory. Its static data stays below `WASM_RESERVED_BYTES`. */
+export async function instantiateWasm<Exports>(base64: string, memory: WebAssembly.Memory): Promise<Exports> {
+  const binary = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const { instance } = await WebAssembly.instantiate(binary, { env: { memory } });
+  return instance.exports as Exports;
+}
+
+export const WASM_PAGE_BYTES = 65_536;
+export const WASM_RESERVED_BYTES = WASM_PAGE_BYTES;

@@ -1,0 +1,42 @@
+import type { IngestRequest, IngestResult } from '../ingest/request.ts';
+import type { FileEntry, QueryOptions, QueryStats, ResultColumn } from '../protocol/api.ts';
+import type { Catalog } from '../store/catalog.ts';
+import type { Column } from '../vector/column.ts';
+
+export interface QueryRequest {
+  readonly sql: string;
+  readonly options: QueryOptions;
+  /** Whose defaults apply where the options are silent: `db.query`'s standard SQL, or the REST API's single stage. */
+  readonly defaults: 'standard' | 'rest';
+  readonly signal?: AbortSignal;
+}
+
+export interface QueryAnswer {
+  readonly columns: readonly ResultColumn[];
+  /** Runs of rows, in order, each with one `Column` for each of `columns`. */
+  readonly chunks: readonly (readonly Column[])[];
+  readonly stats: QueryStats;
+  readonly tables: readonly string[];
+}
+
+/** The files that `file:///` URIs and shell paths mean. A path is taken from `/` and cannot leave it. */
+export interface Workspace {
+  write(path: string, content: Blob): Promise<void>;
+  /** Fails with NOT_FOUND. */
+  read(path: string): Promise<Blob>;
+  /** Every file at any depth under a folder, sorted by path. */
+  list(folder: string): Promise<FileEntry[]>;
+  /** Removes a file, or a folder with all that is under it. */
+  remove(path: string): Promise<void>;
+}
+
+/** The core of an engine, on which `load`, the REST API, the shell and jobs are built. */
+export interface Services {
+  readonly catalog: Catalog;
+  readonly files: Workspace;
+  /** Epoch millis. */
+  now(): number;
+  query(request: QueryRequest): Promise<QueryAnswer>;
+  /** Builds segments on the ingest workers. Call it inside `catalog.stage`, and commit what it returns. */
+  ingest(request: IngestRequest): Promise<IngestResult>;
+}

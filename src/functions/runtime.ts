@@ -1,0 +1,33 @@
+import type { Value } from '../base/types.ts';
+import type { Operation } from '../expr/expression.ts';
+import type { Reduction } from '../expr/aggregation.ts';
+
+/** An operation on one row's values. The executor lifts it to vectors where it has no kernel. */
+export interface ScalarBody {
+  /** Throws a TastevinError for values that it cannot take. It must not keep `args`, which the caller reuses. */
+  readonly apply: (args: readonly Value[]) => Value;
+  /** If false, a null argument gives null and `apply` is not called. */
+  readonly seesNulls: boolean;
+  /** If false, as for RAND, it runs for every row and is never folded or shared between rows. */
+  readonly isDeterministic: boolean;
+}
+
+/** An aggregate written in JavaScript. Rows whose first argument is null are not passed to it. */
+export interface Reducer<State = unknown> {
+  start(): State;
+  /** Returns the new state, which may be the old one, changed. It must not keep `args`. */
+  add(state: State, args: readonly Value[]): State;
+  merge(state: State, other: State): State;
+  /** Also called on the starting state, for a group with no rows. */
+  finish(state: State): Value;
+  /** States cross between workers as bytes. */
+  serialize(state: State): Uint8Array;
+  deserialize(bytes: Uint8Array): State;
+}
+
+/** What the executor needs from the function registry. */
+export interface FunctionRuntime {
+  /** The meaning of any operation, operators included. Kernels are tested against it. */
+  bodyOf(operation: Operation): ScalarBody;
+  reducerOf(reduction: Reduction): Reducer;
+}

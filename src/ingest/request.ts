@@ -1,0 +1,42 @@
+import type { Schema } from '../model/schema.ts';
+import type { TableConfig } from '../model/table-config.ts';
+import type { LoadCounts, Progress } from '../protocol/api.ts';
+import type { SegmentContent } from '../segment/metadata.ts';
+
+export interface IngestInput {
+  /** What errors call it. Its extension is a hint at the format. */
+  readonly name: string;
+  readonly blob: Blob;
+}
+
+export type IngestTarget =
+  /** A new table, whose schema and config are inferred from all of the input. */
+  | { readonly kind: 'new'; readonly table: string }
+  /** More rows for a table that was inferred: read as losslessly as its first, and refused if they do not fit. */
+  | { readonly kind: 'inferred'; readonly schema: Schema; readonly config: TableConfig }
+  /** A table that the user wrote, whose config means what it means on Pinot. */
+  | { readonly kind: 'declared'; readonly schema: Schema; readonly config: TableConfig };
+
+export interface IngestRequest {
+  readonly inputs: readonly IngestInput[];
+  readonly target: IngestTarget;
+  /** A reader's name in any case, or its Pinot class name. Default: told from each input. */
+  readonly format?: string;
+  readonly readerOptions?: Readonly<Record<string, unknown>>;
+  /** From `Catalog.stage`. */
+  readonly idPrefix: string;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface IngestResult {
+  /** The target's own, or the inferred ones. */
+  readonly schema: Schema;
+  readonly config: TableConfig;
+  /** The schema's columns; for a new table, in the order of the files. */
+  readonly columnNames: readonly string[];
+  /** For each input, its segments in the order of its rows. The same input is always cut in the same places. */
+  readonly segments: readonly (readonly SegmentContent[])[];
+  readonly counts: LoadCounts;
+  readonly notes: readonly string[];
+}

@@ -1,0 +1,99 @@
+import type { SqlType } from '../base/types.ts';
+
+export interface OpenOptions {
+  /** The IndexedDB database. Tabs that open the same name share their tables. Default: `tastevin`. */
+  readonly name?: string;
+  /** `memory` keeps nothing. Default: `indexeddb`. */
+  readonly storage?: 'indexeddb' | 'memory';
+  /** How many workers run a query or a load. Default: one for each core, up to 8. */
+  readonly workers?: number;
+  /** Bytes that the query workers may hold between them, cached columns included. Default: 2 GiB. */
+  readonly memoryBudget?: number;
+}
+
+export interface Progress {
+  readonly phase: 'reading' | 'publishing';
+  readonly bytesRead: number;
+  readonly bytesTotal: number;
+  readonly rowsRead: number;
+}
+
+/** What happened to a load's rows and values. */
+export interface LoadCounts {
+  readonly rowsRead: number;
+  readonly rowsStored: number;
+  readonly rowsFiltered: number;
+  readonly rowsRejected: number;
+  /** Nulls stored as a default value in a column that does not record its nulls. */
+  readonly valuesDefaulted: number;
+  readonly valuesCut: number;
+  readonly valuesRounded: number;
+}
+
+export interface Receipt extends LoadCounts {
+  readonly table: string;
+  /** Whether this load made the table. */
+  readonly created: boolean;
+  readonly columns: readonly ResultColumn[];
+  readonly segments: readonly string[];
+  readonly bytesRead: number;
+  readonly bytesStored: number;
+  readonly timeUsedMs: number;
+  /** Things to know, such as where Pinot's own ingestion would have acted otherwise. */
+  readonly notes: readonly string[];
+}
+
+export interface LoadOptions {
+  /** Default: the first file's name, made into a table name. */
+  readonly table?: string;
+  /** What to do with the rows of a table that exists. Default: `append`. */
+  readonly mode?: 'append' | 'replace';
+  /** A reader's name, such as `csv` or `json`. Default: told from each file. */
+  readonly format?: string;
+  /** Pinot's record reader config, such as `{ delimiter: ';' }`. */
+  readonly readerOptions?: Readonly<Record<string, unknown>>;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** Pinot's query options. Those that Tastevin has no use for are accepted and ignored. */
+export interface QueryOptions {
+  readonly useMultistageEngine?: boolean | string;
+  readonly enableNullHandling?: boolean | string;
+  readonly timeoutMs?: number | string;
+  readonly [name: string]: boolean | number | string | undefined;
+}
+
+export interface ResultColumn {
+  readonly name: string;
+  readonly type: SqlType;
+}
+
+/** Pinot's counters. */
+export interface QueryStats {
+  readonly numDocsScanned: number;
+  readonly totalDocs: number;
+  readonly numEntriesScannedInFilter: number;
+  readonly numEntriesScannedPostFilter: number;
+  readonly numSegmentsQueried: number;
+  readonly numSegmentsProcessed: number;
+  readonly numSegmentsMatched: number;
+  readonly numSegmentsPrunedByServer: number;
+  readonly numSegmentsPrunedByValue: number;
+  readonly numSegmentsPrunedByLimit: number;
+  readonly numServersQueried: number;
+  readonly numServersResponded: number;
+  readonly numRowsResultSet: number;
+  readonly timeUsedMs: number;
+}
+
+export interface ShellResult {
+  readonly exitCode: number;
+  readonly output: string;
+}
+
+export interface FileEntry {
+  /** From the root, as in `/data/a.csv`. */
+  readonly path: string;
+  readonly size: number;
+}

@@ -1,0 +1,60 @@
+import type { Scalar, SqlType } from '../base/types.ts';
+import type { BufferRole, Column } from '../vector/column.ts';
+
+export interface BufferMeta {
+  readonly byteLength: number;
+  readonly checksum: string;
+}
+
+/**
+ * One stored `Column`. A dictionary holds each value once, in the order of `comparatorFor`, with one spelling of zero
+ * and of NaN, under the narrowest ids. As in Pinot, a null row holds the column's default null value too, and a
+ * multi-value column always has a dictionary.
+ */
+export interface ColumnMeta {
+  readonly name: string;
+  readonly type: SqlType;
+  /** The size of the dictionary; undefined for raw values. */
+  readonly cardinality?: number;
+  readonly nullCount: number;
+  /** Bounds of the values in the rows that are not null; undefined if there are none, or if a bound is very long. */
+  readonly min?: Scalar;
+  readonly max?: Scalar;
+  /** Whether the stored values never decrease from row to row. */
+  readonly isSorted: boolean;
+  readonly buffers: Readonly<Partial<Record<BufferRole, BufferMeta>>>;
+}
+
+/** An immutable run of rows whose buffers are in the store. */
+export interface SegmentContent {
+  /** Unique to these bytes, and the key of their buffers: a segment that replaces another has a new id. */
+  readonly id: string;
+  /** At least 1. */
+  readonly rowCount: number;
+  readonly columns: readonly ColumnMeta[];
+}
+
+export interface SegmentMeta extends SegmentContent {
+  /** Pinot's segment name, unique in its table. */
+  readonly name: string;
+  /** Epoch millis. */
+  readonly createdAt: number;
+}
+
+/** How the executor reads segments. Both calls verify checksums, and the caller owns what they return. */
+export interface SegmentReader {
+  readColumn(segment: Pick<SegmentMeta, 'id' | 'name' | 'rowCount'>, column: ColumnMeta): Promise<Column>;
+  /** A dictionary column's entries alone, as a column of that many rows. */
+  readDictionary(segment: Pick<SegmentMeta, 'id' | 'name'>, column: ColumnMeta): Promise<Column>;
+}
+
+/** A column that is ready to store, and what its builder learned of it. */
+export interface BuiltColumn extends Omit<ColumnMeta, 'type' | 'buffers'> {
+  readonly data: Column;
+}
+
+/** How ingestion stores segments. Nothing that it writes is visible until the catalog publishes it. */
+export interface SegmentWriter {
+  /** Checksums the buffers and makes them durable. It may detach them. A second write of a column replaces it. */
+  writeColumns(segmentId: string, columns: readonly BuiltColumn[]): Promise<ColumnMeta[]>;
+}

@@ -1,0 +1,48 @@
+import type { Schema } from '../model/schema.ts';
+import type { TableConfig } from '../model/table-config.ts';
+import type { SegmentMeta } from '../segment/metadata.ts';
+
+export interface TableRecord {
+  readonly config: TableConfig;
+  /** Set for a table that `load` inferred: its columns in the file's order. Later loads into it are lossless too. */
+  readonly inferredColumns?: readonly string[];
+}
+
+export interface TableState extends TableRecord {
+  /** In the order of their rows. */
+  readonly segments: readonly SegmentMeta[];
+}
+
+/** The whole catalog at one moment. */
+export interface Snapshot {
+  readonly version: number;
+  readonly schemas: ReadonlyMap<string, Schema>;
+  /** By name with the type suffix. A table's schema has its name without the suffix. */
+  readonly tables: ReadonlyMap<string, TableState>;
+}
+
+export type Change =
+  | { readonly kind: 'putSchema'; readonly schema: Schema }
+  | { readonly kind: 'deleteSchema'; readonly name: string }
+  /** Keeps the segments of a table that exists. */
+  | { readonly kind: 'putTable'; readonly table: TableRecord }
+  | { readonly kind: 'deleteTable'; readonly name: string }
+  /** Each replaces the segment of the same name, if there is one. */
+  | { readonly kind: 'putSegments'; readonly table: string; readonly segments: readonly SegmentMeta[] }
+  | { readonly kind: 'deleteSegments'; readonly table: string; readonly names: readonly string[] };
+
+/** The schemas, tables and segments of one database, shared safely by every tab that has it open. */
+export interface Catalog {
+  /** Runs `use` on the current snapshot. Its segments stay readable until `use` ends, whatever is dropped meanwhile. */
+  read<T>(use: (snapshot: Snapshot) => T | Promise<T>): Promise<T>;
+  /**
+   * Applies all of the changes or none, durably. `decide` sees the latest snapshot, with no writer between the two,
+   * and may throw to refuse. It may be called more than once.
+   */
+  commit(decide: (snapshot: Snapshot) => readonly Change[]): Promise<void>;
+  /**
+   * Runs `build`, which writes segments whose ids start with `idPrefix` and commits them. They are safe from sweeps
+   * until it ends; those that it did not commit are then removed.
+   */
+  stage<T>(build: (idPrefix: string) => Promise<T>): Promise<T>;
+}
