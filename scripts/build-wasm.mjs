@@ -16,14 +16,17 @@ function fingerprint(folder) {
 async function compile(entry) {
   const { main } = await import('assemblyscript/asc');
   const outputs = new Map();
-  const { error, stderr } = await main([entry, ...FLAGS, '--outFile', 'out.wasm'], {
+  const { error } = await main([entry, ...FLAGS, '--outFile', 'out.wasm'], {
+    stderr: process.stderr,
     writeFile: (name, contents) => void outputs.set(name, contents),
   });
-  if (error) throw new Error(`${entry} did not compile:\n${stderr.toString()}`);
+  if (error) throw new Error(`${entry} did not compile.`);
   return { binary: outputs.get('out.wasm'), declarations: outputs.get('out.d.ts') };
 }
 
-for (const entry of filesUnder('src').filter((path) => path.endsWith(join('assembly', 'index.ts')))) {
+for (const entry of filesUnder(process.argv[2] ?? 'src').filter((path) =>
+  path.endsWith(join('assembly', 'index.ts')),
+)) {
   const target = join(dirname(entry), '..', 'wasm.generated.ts');
   const stamp = `// Generated from ./assembly (${fingerprint(dirname(entry))}).`;
   if (existsSync(target) && readFileSync(target, 'utf8').startsWith(stamp)) continue;

@@ -84,7 +84,7 @@ export interface InList {
 /** One step of a LIKE pattern: text to match, any one code point (`_`), or any run of them (`%`). */
 export type LikePart = { readonly text: string } | 'one' | 'any';
 
-/** Matches a whole STRING. As in Pinot, ASCII letters match in either case. */
+/** Matches a whole STRING. As in Pinot, letters match in either case. */
 export interface Like {
   readonly kind: 'like';
   readonly type: 'BOOLEAN';
