@@ -1,0 +1,4 @@
+import { LitElement } from 'lit';
+
+if (!customElements.get('tastevin-playground'))
+  customElements.define('tastevin-playground', class extends LitElement {});
