@@ -1,5 +1,7 @@
-import type { SqlType, Value } from '../base/types.ts';
-import type { FieldSpec } from './schema.ts';
+import { arrayOf, type SqlType, type Value } from '../base/types.ts';
+import { builtInDefault, parseDefault } from './default-value.ts';
+import type { FieldSpec, Schema } from './schema.ts';
+import type { TableConfig } from './table-config.ts';
 
 /** What a schema and a table config together say about one column. */
 export interface TableColumn {
@@ -13,4 +15,48 @@ export interface TableColumn {
   /** Whether the config asks for raw values in place of a dictionary. */
   readonly isRaw: boolean;
   readonly spec: FieldSpec;
+}
+
+/** The dimensions, then the metrics, then the date-times, each in the schema's order. */
+export function tableColumns(schema: Schema, config: TableConfig): TableColumn[] {
+  const rawNames = rawColumnNames(config);
+  const describe = (spec: FieldSpec, role: TableColumn['role']): TableColumn => {
+    const { name, dataType, defaultNullValue } = spec;
+    const declared = defaultNullValue === undefined ? undefined : parseDefault(dataType, String(defaultNullValue));
+    const fallback = declared ?? builtInDefault(dataType, role === 'METRIC');
+    const isSingle = spec.singleValueField !== false;
+    return {
+      name,
+      type: isSingle ? dataType : arrayOf(dataType),
+      role,
+      defaultValue: isSingle ? fallback : [fallback],
+      keepsNulls: schema.enableColumnBasedNullHandling
+        ? !spec.notNull
+        : config.tableIndexConfig.nullHandlingEnabled === true,
+      isRaw: rawNames.has(name),
+      spec,
+    };
+  };
+  return [
+    ...(schema.dimensionFieldSpecs ?? []).map((spec) => describe(spec, 'DIMENSION')),
+    ...(schema.metricFieldSpecs ?? []).map((spec) => describe(spec, 'METRIC')),
+    ...(schema.dateTimeFieldSpecs ?? []).map((spec) => describe(spec, 'DATE_TIME')),
+  ];
+}
+
+/** Every field of a schema, in the order of `tableColumns`. */
+export function fieldSpecs(schema: Schema): FieldSpec[] {
+  return [schema.dimensionFieldSpecs, schema.metricFieldSpecs, schema.dateTimeFieldSpecs].flatMap(
+    (specs) => specs ?? [],
+  );
+}
+
+function rawColumnNames({ tableIndexConfig, fieldConfigList = [] }: TableConfig): Set<string> {
+  return new Set([
+    ...(tableIndexConfig.noDictionaryColumns ?? []),
+    ...Object.keys(tableIndexConfig.noDictionaryConfig ?? {}),
+    ...fieldConfigList
+      .filter(({ encodingType, indexes }) => encodingType === 'RAW' || String(indexes?.dictionary?.disabled) === 'true')
+      .map(({ name }) => name),
+  ]);
 }

@@ -9,6 +9,8 @@ export interface FieldSpec {
   readonly maxLength?: number;
   readonly maxLengthExceedStrategy?: 'TRIM_LENGTH' | 'ERROR' | 'SUBSTITUTE_DEFAULT_VALUE' | 'NO_ACTION';
   readonly transformFunction?: string;
+  readonly allowTrailingZeros?: boolean;
+  readonly virtualColumnProvider?: string;
 }
 
 export interface DateTimeFieldSpec extends FieldSpec {

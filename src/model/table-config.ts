@@ -1,5 +1,12 @@
 export type TableType = 'OFFLINE' | 'REALTIME';
 
+export interface FieldConfig {
+  readonly name: string;
+  readonly encodingType?: 'RAW' | 'DICTIONARY';
+  readonly indexes?: Readonly<Record<string, { readonly disabled?: unknown } | null | undefined>>;
+  readonly [key: string]: unknown;
+}
+
 /** Pinot's table config, as its JSON spells it. Only the keys that Tastevin acts on are typed; the rest are kept. */
 export interface TableConfig {
   /** With the type suffix, as in `trips_OFFLINE`. */
@@ -8,15 +15,25 @@ export interface TableConfig {
   readonly segmentsConfig: {
     readonly timeColumnName?: string;
     readonly replication?: string;
+    readonly segmentPushType?: string;
+    readonly segmentPushFrequency?: string;
     readonly [key: string]: unknown;
   };
   readonly tableIndexConfig: {
     readonly nullHandlingEnabled?: boolean;
     readonly noDictionaryColumns?: readonly string[];
+    readonly noDictionaryConfig?: Readonly<Record<string, string>>;
     readonly [key: string]: unknown;
   };
+  readonly fieldConfigList?: readonly FieldConfig[];
   readonly ingestionConfig?: {
     readonly continueOnError?: boolean;
+    readonly batchIngestionConfig?: {
+      readonly segmentIngestionType?: string;
+      readonly segmentIngestionFrequency?: string;
+      readonly consistentDataPush?: boolean;
+      readonly [key: string]: unknown;
+    };
     readonly [key: string]: unknown;
   };
   readonly [key: string]: unknown;

@@ -1,0 +1,53 @@
+import { TastevinError } from '../base/errors.ts';
+import type { Schema } from './schema.ts';
+import type { TableConfig } from './table-config.ts';
+
+/** Keys of `ingestionConfig` that change which rows are stored, or what they hold. */
+const ROW_SETTINGS = [
+  'transformConfigs',
+  'filterConfig',
+  'enrichmentConfigs',
+  'complexTypeConfig',
+  'schemaConformingTransformerConfig',
+  'schemaConformingTransformerV2Config',
+  'aggregationConfigs',
+  'rowTimeValueCheck',
+];
+
+/** The JSON paths of a schema's settings that would change the rows, and that Tastevin cannot apply. */
+export function unsupportedInSchema(schema: Schema): string[] {
+  const lists = ['dimensionFieldSpecs', 'metricFieldSpecs', 'dateTimeFieldSpecs'] as const;
+  return lists.flatMap((list) =>
+    (schema[list] ?? []).flatMap((spec, i) =>
+      (['transformFunction', 'virtualColumnProvider'] as const)
+        .filter((key) => spec[key])
+        .map((key) => `$.${list}[${i}].${key}`),
+    ),
+  );
+}
+
+/** The JSON paths of a table config's settings that would change the rows, and that Tastevin cannot apply. */
+export function unsupportedInConfig({ ingestionConfig = {} }: TableConfig): string[] {
+  return ROW_SETTINGS.filter((key) => isInForce(key, ingestionConfig[key])).map((key) => `$.ingestionConfig.${key}`);
+}
+
+/** Refuses to load a table whose rows would not be those that Pinot stores. Call it before reading any input. */
+export function assertLoadable(schema: Schema, config: TableConfig): void {
+  const [inSchema] = unsupportedInSchema(schema);
+  const path = inSchema ?? unsupportedInConfig(config)[0];
+  if (!path) return;
+  const document = inSchema ? 'schema' : 'table config';
+  throw new TastevinError(
+    'NOT_SUPPORTED',
+    `The ${document} of ${schema.schemaName} sets ${path}, which changes the rows and is not supported, so nothing ` +
+      `was loaded. Remove it from the ${document}, and prepare the file or use SQL instead.`,
+    { path },
+  );
+}
+
+function isInForce(key: string, value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > 0;
+  // An empty complexTypeConfig still flattens; an empty filterConfig does nothing.
+  if (key === 'filterConfig') return Boolean((value as { filterFunction?: string } | undefined)?.filterFunction);
+  return Boolean(value);
+}
