@@ -1,0 +1,85 @@
+import { TastevinError } from '../base/errors.ts';
+import type { SqlType, Value } from '../base/types.ts';
+import type { Aggregation, Reduction } from '../expr/aggregation.ts';
+import type { Call, Expr } from '../expr/expression.ts';
+import type { Reducer } from './runtime.ts';
+
+/** The two switches that decide what a query means. */
+export interface Dialect {
+  readonly isMultistage: boolean;
+  /** Pinot's `enableNullHandling`. */
+  readonly seesNulls: boolean;
+}
+
+/** What a function is told about one use of it. */
+export interface CallSite extends Dialect {
+  /** The query's one reading of the clock, in epoch millis. */
+  readonly now: number;
+  /** A call of this function's own body. Defaults: the signature's result type, and the converted arguments. */
+  call(type?: SqlType, args?: readonly Expr[]): Expr;
+}
+
+export interface AggregateSite extends Dialect {
+  /** Asks for an aggregation, under the call's FILTER if it has one, and gives the column that holds it. */
+  aggregate(aggregation: Aggregation): Expr;
+  /** Asks for this function's own reducer. */
+  reduce(type: SqlType, args: readonly Expr[], parameters?: readonly Value[]): Expr;
+  /** Gives `value` over no rows in the single-stage dialect with null handling off, where Pinot has no null. */
+  orWhenEmpty(result: Expr, value: Value): Expr;
+}
+
+interface Definition {
+  /** The first is the one that plans and docs use. Case and underscores do not matter. */
+  readonly names: readonly string[];
+  /** Each like `text STRING, from INT, [to INT] -> STRING`; see signature.ts. The first that fits is taken. */
+  readonly signatures: readonly string[];
+  readonly summary: string;
+}
+
+/** Takes one row's arguments, in the types of the signature. */
+export type RowFunction = (...args: never[]) => Value;
+
+/** A function has a body (`apply` or `prepare`), or `lower` writes it in terms of others, or both. */
+export interface ScalarFunction extends Definition {
+  /** If not set, a null argument gives null. If set, it also sees a column's nulls when null handling is off. */
+  readonly seesNulls?: true;
+  /** It may give another result each time. */
+  readonly isVolatile?: true;
+  readonly lower?: (args: readonly Expr[], site: CallSite) => Expr;
+  readonly apply?: RowFunction;
+  /** In place of `apply`, for a body that has types or constants to look at first. It throws if they are wrong. */
+  readonly prepare?: (call: Call) => RowFunction;
+}
+
+export interface AggregateFunction extends Definition {
+  readonly lower: (args: readonly Expr[], site: AggregateSite) => Expr;
+  /** The function that `name(DISTINCT x)` means. */
+  readonly distinctForm?: string;
+  readonly reducer?: (reduction: Reduction) => Reducer;
+}
+
+export interface FunctionFamily {
+  readonly title: string;
+  readonly scalars?: readonly ScalarFunction[];
+  readonly aggregates?: readonly AggregateFunction[];
+}
+
+/** The value of an argument that the signature marks `const`, or undefined if it was left out. */
+export function constantOf<T extends Value>(arg: Expr | undefined): T | undefined {
+  return arg?.kind === 'literal' ? (arg.value as T) : undefined;
+}
+
+/** Compiles a text argument, such as a pattern or zone: now if it is constant, else whenever it changes. */
+export function compiledArgument<T>(arg: Expr | undefined, compile: (text: string) => T): (text: string) => T {
+  let lastText = constantOf<string>(arg) ?? undefined;
+  let last = lastText === undefined ? undefined : compile(lastText);
+  return (text) => {
+    if (text !== lastText) [last, lastText] = [compile(text), text];
+    return last as T;
+  };
+}
+
+/** For a value that a function cannot take. If it is a constant, the binder reports it with its place. */
+export function badArgument(message: string): TastevinError {
+  return new TastevinError('QUERY_EXECUTION', message);
+}

@@ -1,0 +1,3 @@
+import type { FunctionFamily } from './definition.ts';
+
+export const BUILT_IN_FAMILIES: readonly FunctionFamily[] = [];
