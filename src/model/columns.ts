@@ -1,6 +1,6 @@
 import { arrayOf, type SqlType, type Value } from '../base/types.ts';
 import { builtInDefault, parseDefault } from './default-value.ts';
-import type { FieldSpec, Schema } from './schema.ts';
+import { FIELD_LISTS, type FieldSpec, type Schema } from './schema.ts';
 import type { TableConfig } from './table-config.ts';
 
 /** What a schema and a table config together say about one column. */
@@ -46,9 +46,7 @@ export function tableColumns(schema: Schema, config: TableConfig): TableColumn[]
 
 /** Every field of a schema, in the order of `tableColumns`. */
 export function fieldSpecs(schema: Schema): FieldSpec[] {
-  return [schema.dimensionFieldSpecs, schema.metricFieldSpecs, schema.dateTimeFieldSpecs].flatMap(
-    (specs) => specs ?? [],
-  );
+  return FIELD_LISTS.flatMap((list) => schema[list] ?? []);
 }
 
 function rawColumnNames({ tableIndexConfig, fieldConfigList = [] }: TableConfig): Set<string> {

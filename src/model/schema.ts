@@ -27,3 +27,5 @@ export interface Schema {
   readonly dateTimeFieldSpecs?: readonly DateTimeFieldSpec[];
   readonly primaryKeyColumns?: readonly string[];
 }
+
+export const FIELD_LISTS = ['dimensionFieldSpecs', 'metricFieldSpecs', 'dateTimeFieldSpecs'] as const;

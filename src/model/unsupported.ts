@@ -1,5 +1,5 @@
 import { TastevinError } from '../base/errors.ts';
-import type { Schema } from './schema.ts';
+import { FIELD_LISTS, type Schema } from './schema.ts';
 import type { TableConfig } from './table-config.ts';
 
 /** Keys of `ingestionConfig` that change which rows are stored, or what they hold. */
@@ -16,8 +16,7 @@ const ROW_SETTINGS = [
 
 /** The JSON paths of a schema's settings that would change the rows, and that Tastevin cannot apply. */
 export function unsupportedInSchema(schema: Schema): string[] {
-  const lists = ['dimensionFieldSpecs', 'metricFieldSpecs', 'dateTimeFieldSpecs'] as const;
-  return lists.flatMap((list) =>
+  return FIELD_LISTS.flatMap((list) =>
     (schema[list] ?? []).flatMap((spec, i) =>
       (['transformFunction', 'virtualColumnProvider'] as const)
         .filter((key) => spec[key])

@@ -1,0 +1,105 @@
+import * as z from 'zod/mini';
+import { FIELD_CONFIG, TABLE_INDEX_CONFIG } from './index-config-shape.ts';
+import { anything, each, flag, integer, mapOf, objectWith, oneOf, section, text, textMap, texts } from './lenient.ts';
+
+/** A section that only a cluster or a stream acts on. It is kept whole, and Pinot checks its keys. */
+const OPAQUE = mapOf(anything);
+const INGESTION_TYPE = oneOf(['APPEND', 'REFRESH', ''], true);
+
+const SEGMENTS_CONFIG = section({
+  ...each(
+    text,
+    'timeColumnName',
+    'timeType',
+    'replication',
+    'replicasPerPartition',
+    'retentionTimeUnit',
+    'retentionTimeValue',
+    'deletedSegmentsRetentionPeriod',
+    'segmentPushFrequency',
+    'segmentAssignmentStrategy',
+    'peerSegmentDownloadScheme',
+    'crypterClassName',
+    'untrackedSegmentsDeletionBatchSize',
+    'untrackedSegmentsRetentionTimeUnit',
+    'untrackedSegmentsRetentionTimeValue',
+  ),
+  segmentPushType: INGESTION_TYPE,
+  replicaGroupStrategyConfig: section({ partitionColumn: text, numInstancesPerPartition: integer }),
+  completionConfig: section({ completionMode: text }),
+  minimizeDataMovement: flag,
+});
+
+const INGESTION_CONFIG = section({
+  batchIngestionConfig: section({
+    batchConfigMaps: z.array(textMap),
+    segmentIngestionType: INGESTION_TYPE,
+    segmentIngestionFrequency: text,
+    consistentDataPush: flag,
+  }),
+  streamIngestionConfig: section({
+    streamConfigMaps: z.array(textMap),
+    ...each(
+      flag,
+      'columnMajorSegmentBuilderEnabled',
+      'trackFilteredMessageOffsets',
+      'pauselessConsumptionEnabled',
+      'enforceConsumptionInOrder',
+      'useIdealStateToCalculatePreviousSegment',
+    ),
+    ...each(text, 'parallelSegmentConsumptionPolicy', 'disasterRecoveryMode', 'realtimeOffsetAutoResetHandlerClass'),
+  }),
+  filterConfig: section({ filterFunction: text }),
+  enrichmentConfigs: z.array(
+    objectWith({ enricherType: text }, { properties: anything, preComplexTypeTransform: flag }),
+  ),
+  transformConfigs: z.array(objectWith(each(text, 'columnName', 'transformFunction'), {})),
+  aggregationConfigs: z.array(objectWith(each(text, 'columnName', 'aggregationFunction'), {})),
+  complexTypeConfig: section({
+    fieldsToUnnest: texts,
+    delimiter: text,
+    collectionNotUnnestedToJson: oneOf(['NONE', 'NON_PRIMITIVE', 'ALL']),
+    prefixesToRename: textMap,
+  }),
+  ...each(OPAQUE, 'schemaConformingTransformerConfig', 'schemaConformingTransformerV2Config'),
+  ...each(flag, 'continueOnError', 'rowTimeValueCheck', 'segmentTimeValueCheck', 'retryOnSegmentBuildPrecheckFailure'),
+  ...each(integer, 'ingestionExceptionLogRateLimitPerMin', 'maxConsecutiveRecordFetchFailuresAllowed'),
+});
+
+export const TABLE_CONFIG = objectWith(
+  {
+    tableName: text,
+    tableType: oneOf(['OFFLINE', 'REALTIME'], true),
+    segmentsConfig: SEGMENTS_CONFIG,
+    tenants: section({
+      ...each(text, 'broker', 'server'),
+      tagOverrideConfig: section(each(text, 'realtimeConsuming', 'realtimeCompleted')),
+    }),
+    tableIndexConfig: TABLE_INDEX_CONFIG,
+  },
+  {
+    fieldConfigList: z.array(FIELD_CONFIG),
+    ingestionConfig: INGESTION_CONFIG,
+    metadata: section({ customConfigs: textMap }),
+    quota: section(each(text, 'storage', 'maxQueriesPerSecond')),
+    task: section({ taskTypeConfigsMap: mapOf(textMap) }),
+    routing: section({
+      ...each(text, 'routingTableBuilderName', 'instanceSelectorType'),
+      segmentPrunerTypes: texts,
+      useFixedReplica: flag,
+    }),
+    query: section({
+      ...each(integer, 'timeoutMs', 'maxQueryResponseSizeBytes', 'maxServerResponseSizeBytes'),
+      ...each(flag, 'disableGroovy', 'useApproximateFunction'),
+      expressionOverrideMap: textMap,
+    }),
+    isDimTable: flag,
+    dimensionTableConfig: section(each(flag, 'disablePreload', 'errorOnDuplicatePrimaryKey')),
+    instancePartitionsMap: textMap,
+    ...each(OPAQUE, 'upsertConfig', 'dedupConfig', 'instanceAssignmentConfigMap', 'segmentAssignmentConfigMap'),
+    ...each(z.array(OPAQUE), 'tierConfigs', 'tunerConfigs', 'tableSamplers'),
+  },
+);
+
+/** A table config with every key typed, for the code that checks it. */
+export type FullTableConfig = z.infer<typeof TABLE_CONFIG>;
