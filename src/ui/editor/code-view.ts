@@ -1,0 +1,106 @@
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+import { json } from '@codemirror/lang-json';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { setDiagnostics } from '@codemirror/lint';
+import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import type { TableSummary } from '../state/tables.ts';
+import type { Mark } from './mark.ts';
+import { pinotSql } from './sql-language.ts';
+import { theme } from './theme.ts';
+
+interface Setup {
+  readonly language: 'sql' | 'json';
+  readonly label: string;
+  readonly placeholder: string;
+  readonly text: string;
+  readonly tables: () => readonly TableSummary[];
+  readonly onEdit: (text: string) => void;
+  readonly onSubmit: () => void;
+}
+
+/** The little that the playground asks of CodeMirror. */
+export class CodeView {
+  private readonly view: EditorView;
+  private shownMarks = '[]';
+
+  constructor(parent: HTMLElement, setup: Setup) {
+    const submit = (): boolean => {
+      setup.onSubmit();
+      return true;
+    };
+    this.view = new EditorView({
+      parent,
+      doc: setup.text,
+      extensions: [
+        // Tab is taken only while a completion is offered, so it never traps the keyboard.
+        keymap.of([
+          { key: 'Ctrl-Enter', run: submit },
+          { key: 'Meta-Enter', run: submit },
+          { key: 'Tab', run: acceptCompletion },
+          ...closeBracketsKeymap,
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
+        setup.language === 'sql' ? [pinotSql(setup.tables), autocompletion({ icons: false })] : json(),
+        history(),
+        lineNumbers(),
+        closeBrackets(),
+        bracketMatching(),
+        indentOnInput(),
+        setup.placeholder ? placeholder(setup.placeholder) : [],
+        theme,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': setup.label, tabindex: '0' }),
+        EditorView.updateListener.of((update) => {
+          if (update.transactions.some((step) => step.docChanged && !step.isUserEvent('show'))) {
+            setup.onEdit(update.state.doc.toString());
+          }
+        }),
+      ],
+    });
+  }
+
+  show(text: string, marks: readonly Mark[]): void {
+    const { view } = this;
+    const isNewText = text !== view.state.doc.toString();
+    if (isNewText) {
+      const changes = { from: 0, to: view.state.doc.length, insert: text };
+      view.dispatch({ changes, userEvent: 'show', annotations: isolateHistory.of('full') });
+      view.dispatch({ selection: { anchor: view.state.doc.length } });
+    }
+    const wantedMarks = JSON.stringify(marks);
+    if (!isNewText && wantedMarks === this.shownMarks) return;
+    this.shownMarks = wantedMarks;
+    view.dispatch(
+      setDiagnostics(
+        view.state,
+        marks.map((mark) => ({ ...mark, ...this.rangeOf(mark) })),
+      ),
+    );
+  }
+
+  insert(text: string): void {
+    const { state } = this.view;
+    const { from, to } = state.selection.main;
+    const before = /[^\s(.]/.test(state.sliceDoc(Math.max(0, from - 1), from)) ? ' ' : '';
+    const after = /[\w"]/.test(state.sliceDoc(to, to + 1)) ? ' ' : '';
+    this.view.dispatch(state.replaceSelection(before + text + after), { scrollIntoView: true });
+    // The editor may be on a pane that is only now being shown.
+    requestAnimationFrame(() => this.view.focus());
+  }
+
+  reveal(mark: Mark): void {
+    this.view.dispatch({ selection: { anchor: this.rangeOf(mark).from }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private rangeOf({ start, end }: Mark): { from: number; to: number } {
+    const { length } = this.view.state.doc;
+    return { from: Math.min(start, length), to: Math.min(end, length) };
+  }
+}

@@ -1,0 +1,180 @@
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, query, state } from 'lit/decorators.js';
+import { isNumeric, type Value } from '../../base/types.ts';
+import type { QueryResult } from '../../client/database.ts';
+import { define } from '../define.ts';
+import { controls } from '../style/controls.ts';
+import { formatCount } from '../text/quantities.ts';
+import { cellText } from './cell-text.ts';
+import { Geometry, HEADER_HEIGHT, ROW_HEIGHT, typeLabel } from './geometry.ts';
+import './inspector.ts';
+import type { Inspector } from './inspector.ts';
+import { cellAfterKey, type Cell } from './keys.ts';
+import { gridStyles } from './styles.ts';
+
+/** A result of any size. Only the cells in view exist, and only their rows are decoded. */
+class Grid extends LitElement {
+  static override styles = [controls, gridStyles];
+
+  @property({ attribute: false }) accessor result!: QueryResult;
+  @state() private accessor selected: Cell | undefined;
+  @state() private accessor view = { top: 0, left: 0, scrollTop: 0, width: 0, height: 0 };
+  @query('.scroller') private accessor scroller!: HTMLElement;
+  @query('tastevin-inspector') private accessor inspector!: Inspector | null;
+
+  private geometry!: Geometry;
+  private readonly resizes = new ResizeObserver(() => this.measure());
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.updateComplete.then(() => this.resizes.observe(this.scroller));
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.resizes.disconnect();
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (!changed.has('result')) return;
+    this.geometry = new Geometry(this.result);
+    this.selected = undefined;
+    this.view = { ...this.view, top: 0, left: 0, scrollTop: 0 };
+    if (this.hasUpdated) this.scroller.scrollTo(0, 0);
+  }
+
+  /** Reads the scroller. `top` is given when it was we who scrolled, since a scaled position cannot say it exactly. */
+  private measure(top?: number): void {
+    const { scrollTop, scrollLeft, clientWidth, clientHeight } = this.scroller;
+    const height = Math.max(0, clientHeight - HEADER_HEIGHT);
+    const fromBar = Math.min(scrollTop * this.geometry.scale(height), this.geometry.maxTop(height));
+    const isStill = this.geometry.isScaled && scrollTop === this.view.scrollTop;
+    const width = clientWidth - this.geometry.gutter;
+    this.view = { top: top ?? (isStill ? this.view.top : fromBar), left: scrollLeft, scrollTop, width, height };
+  }
+
+  private moveTo(wantedTop: number, left: number): void {
+    const top = Math.max(0, Math.min(wantedTop, this.geometry.maxTop(this.view.height)));
+    this.scroller.scrollTo(left, top / this.geometry.scale(this.view.height));
+    this.measure(top);
+  }
+
+  /** On a scaled bar, one notch of the wheel would jump over rows. */
+  private onWheel(event: WheelEvent): void {
+    if (!this.geometry.isScaled || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    this.moveTo(this.view.top + event.deltaY, this.view.left + event.deltaX);
+  }
+
+  private async select(cell: Cell): Promise<void> {
+    this.selected = cell;
+    // The inspector may just have taken some of the height.
+    await this.updateComplete;
+    await this.inspector?.updateComplete;
+    this.measure();
+    const { top, left, width, height } = this.view;
+    const { edges } = this.geometry;
+    this.moveTo(
+      Math.min(cell.row * ROW_HEIGHT, Math.max(top, (cell.row + 1) * ROW_HEIGHT - height)),
+      Math.min(edges[cell.column], Math.max(left, edges[cell.column + 1] - width)),
+    );
+  }
+
+  private deselect(): void {
+    this.selected = undefined;
+    this.scroller.focus();
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const { rowCount, columns } = this.result;
+    if (event.key === 'Escape') this.deselect();
+    if (event.key === 'c' && (event.ctrlKey || event.metaKey)) void this.inspector?.copy();
+    const firstInView = { row: Math.ceil(this.view.top / ROW_HEIGHT), column: 0 };
+    const last = { row: rowCount - 1, column: columns.length - 1 };
+    const next = cellAfterKey(event, this.selected ?? firstInView, last, Math.floor(this.view.height / ROW_HEIGHT));
+    if (!next || rowCount === 0) return;
+    event.preventDefault();
+    const isFirstStep = !this.selected && event.key.startsWith('Arrow') && !event.ctrlKey && !event.metaKey;
+    void this.select(isFirstStep ? firstInView : next);
+  }
+
+  // Styles are set as properties throughout: a strict content policy forbids the attribute.
+  private placeOf(column: number): string {
+    const { edges, gutter } = this.geometry;
+    return `left:${gutter + edges[column]}px;width:${edges[column + 1] - edges[column]}px`;
+  }
+
+  private classOf(column: number): string {
+    return isNumeric(this.result.columns[column].type) ? 'cell numeric' : 'cell';
+  }
+
+  private renderHead(columns: number[]): TemplateResult {
+    return html`<div role="row" class="head" aria-rowindex="1">
+      <div role="columnheader" class="gutter" aria-colindex="1" .style=${`width:${this.geometry.gutter}px`}>
+        <span class="unseen">Row</span>
+      </div>
+      ${columns.map((index) => {
+        const column = this.result.columns[index];
+        // prettier-ignore
+        return html`<div role="columnheader" aria-colindex=${index + 2} class=${this.classOf(index)} title=${column.name}
+          .style=${this.placeOf(index)}><div class="clip">${column.name}</div><div class="type">${typeLabel(column)}</div></div>`;
+      })}
+    </div>`;
+  }
+
+  private renderCell(value: Value, cell: Cell): TemplateResult {
+    const isSelected = this.selected?.row === cell.row && this.selected.column === cell.column;
+    const { type } = this.result.columns[cell.column];
+    // prettier-ignore
+    return html`<div role="gridcell" id=${isSelected ? 'selected' : nothing} aria-selected=${isSelected}
+      aria-colindex=${cell.column + 2} class=${this.classOf(cell.column)} .style=${this.placeOf(cell.column)}
+      @click=${() => this.select(cell)}>${value === null ? html`<span class="null">NULL</span>` : cellText(value, type)}</div>`;
+  }
+
+  private renderRow(values: Value[], row: number, columns: number[]): TemplateResult {
+    const y = HEADER_HEIGHT + row * ROW_HEIGHT - this.view.top + this.view.scrollTop;
+    // prettier-ignore
+    return html`<div role="row" aria-rowindex=${row + 2} .style=${`top:${y}px`}>
+      <div role="rowheader" class="gutter" aria-colindex="1"
+        .style=${`width:${this.geometry.gutter}px`}>${formatCount(row + 1)}</div>
+      ${columns.map((column) => this.renderCell(values[column], { row, column }))}
+    </div>`;
+  }
+
+  protected override render(): TemplateResult {
+    const { result, geometry, view, selected } = this;
+    const [start, end] = geometry.rowsIn(view.top, view.height);
+    const columns = geometry.columnsIn(view.left, view.width);
+    const isInView = selected && selected.row >= start && selected.row < end && columns.includes(selected.column);
+    return html`<div
+        class="scroller"
+        role="grid"
+        tabindex="0"
+        aria-label="Query result"
+        aria-readonly="true"
+        aria-rowcount=${result.rowCount + 1}
+        aria-colcount=${result.columns.length + 1}
+        aria-activedescendant=${isInView ? 'selected' : nothing}
+        @scroll=${() => this.measure()}
+        @wheel=${(event: WheelEvent) => this.onWheel(event)}
+        @keydown=${(event: KeyboardEvent) => this.onKey(event)}
+      >
+        <div class="sheet" .style=${`width:${geometry.width}px;height:${HEADER_HEIGHT + geometry.bodyHeight}px`}>
+          ${this.renderHead(columns)}
+          ${result.rows(start, end).map((values, index) => this.renderRow(values, start + index, columns))}
+        </div>
+      </div>
+      ${result.rowCount === 0 ? html`<p class="none">The query gave no rows.</p>` : nothing}
+      ${
+        selected
+          ? html`<tastevin-inspector
+              .result=${result}
+              .cell=${selected}
+              @dismiss=${() => this.deselect()}
+            ></tastevin-inspector>`
+          : nothing
+      }`;
+  }
+}
+
+define('tastevin-grid', Grid);

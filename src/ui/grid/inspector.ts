@@ -1,0 +1,89 @@
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import type { QueryResult } from '../../client/database.ts';
+import { define } from '../define.ts';
+import { controls } from '../style/controls.ts';
+import { icon } from '../style/icons.ts';
+import { counted, formatCount } from '../text/quantities.ts';
+import { valueText } from './cell-text.ts';
+import type { Cell } from './keys.ts';
+
+/** Laying out more text than this would stall the page. */
+const MAX_SHOWN = 100_000;
+
+/** The whole value of one cell, to read and to copy. Fires `dismiss`. */
+export class Inspector extends LitElement {
+  static override styles = [
+    controls,
+    css`
+      :host {
+        display: block;
+        padding: 2px 4px 8px 12px;
+        border-top: 1px solid var(--line);
+        background: var(--ground);
+      }
+      .row {
+        flex-wrap: nowrap;
+      }
+      pre {
+        max-height: 114px;
+        overflow: auto;
+        white-space: pre-wrap;
+        overflow-wrap: anywhere;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) accessor result!: QueryResult;
+  @property({ attribute: false }) accessor cell!: Cell;
+  @state() private accessor copyOutcome = '';
+
+  private text = '';
+  private isNull = false;
+
+  async copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(this.text);
+      this.copyOutcome = 'Copied';
+    } catch {
+      this.copyOutcome = 'This page may not copy: select the text instead';
+    }
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (!changed.has('cell')) return;
+    const { row, column } = this.cell;
+    const value = this.result.rows(row, row + 1)[0][column];
+    this.isNull = value === null;
+    this.text = valueText(value, this.result.columns[column].type);
+    this.copyOutcome = '';
+  }
+
+  protected override render(): TemplateResult {
+    const { name, type } = this.result.columns[this.cell.column];
+    const { length } = this.text;
+    const size = type === 'STRING' || type === 'JSON' ? ` · ${counted(length, 'character')}` : '';
+    return html`<div class="row">
+        <p class="muted grow clip">
+          <b>${name}</b> · row ${formatCount(this.cell.row + 1)}${this.isNull ? ' · no value' : size}
+        </p>
+        <span class="muted" role="status">${this.copyOutcome}</span>
+        <button class="button quiet" @click=${() => this.copy()}>${icon('copy')} Copy</button>
+        <button
+          class="button quiet"
+          aria-label="Close the value"
+          @click=${() => this.dispatchEvent(new Event('dismiss'))}
+        >
+          ${icon('close')}
+        </button>
+      </div>
+      <pre tabindex="0" role="region" aria-label="Value" .textContent=${this.text.slice(0, MAX_SHOWN) || '\n'}></pre>
+      ${
+        length > MAX_SHOWN
+          ? html`<p class="muted">These are the first ${formatCount(MAX_SHOWN)} characters. Copy takes them all.</p>`
+          : nothing
+      }`;
+  }
+}
+
+define('tastevin-inspector', Inspector);

@@ -1,0 +1,64 @@
+import { tableNameForFile } from '../../model/names.ts';
+import type { Receipt } from '../../protocol/api.ts';
+import { counted } from '../text/quantities.ts';
+import type { Destination } from './loads.ts';
+import type { PlaygroundState } from './playground-state.ts';
+
+type State = Pick<PlaygroundState, 'tables' | 'questions' | 'loads'>;
+
+function labelOf(files: readonly File[]): string {
+  return files.length === 1 ? files[0].name : counted(files.length, 'file');
+}
+
+async function groupFiles({ questions }: State, files: readonly File[]): Promise<(readonly File[])[]> {
+  if (files.length === 1) return [files];
+  const named = files.slice(0, 3).map(({ name }) => name);
+  const groups = await questions.ask<(readonly File[])[]>({
+    title: `How should these ${files.length} files be loaded?`,
+    detail: named.join(', ') + (files.length > named.length ? ` and ${files.length - named.length} more` : ''),
+    choices: [
+      { answer: files.map((file) => [file]), label: 'A table for each', hint: 'They hold different things.' },
+      { answer: [files], label: 'One table for all', hint: 'They are parts of the same data.' },
+    ],
+  });
+  return groups ?? [];
+}
+
+async function chooseDestination(
+  state: State,
+  files: readonly File[],
+  into?: string,
+): Promise<Destination | undefined> {
+  const { tables, questions } = state;
+  const ownName = tableNameForFile(files[0].name);
+  const taken = tables.find(into ?? ownName);
+  if (!taken) return { table: ownName, mode: 'append' };
+  if (into !== undefined && taken.rowCount === 0) return { table: taken.name, mode: 'append' };
+  const free = tables.freeName(ownName);
+  const rows = counted(taken.rowCount, 'row');
+  return questions.ask({
+    title: `Where should ${labelOf(files)} go?`,
+    detail: `There is already a table named ${taken.name}, with ${rows}.`,
+    choices: [
+      { answer: { table: free, mode: 'append' }, label: 'Make a new table', hint: `It will be named ${free}.` },
+      { answer: { table: taken.name, mode: 'append' }, label: 'Append', hint: `Add to the rows of ${taken.name}.` },
+      {
+        answer: { table: taken.name, mode: 'replace' },
+        label: 'Replace',
+        hint: `Delete its ${rows} and keep only the new ones.`,
+        isDestructive: true,
+      },
+    ],
+  });
+}
+
+/** Asks where files should go when that is not plain, and loads them. Gives the last receipt. */
+export async function addFiles(state: State, files: readonly File[], into?: string): Promise<Receipt | undefined> {
+  let last: Receipt | undefined;
+  for (const group of into === undefined ? await groupFiles(state, files) : [files]) {
+    await state.tables.refresh();
+    const destination = await chooseDestination(state, group, into);
+    if (destination) last = (await state.loads.run(labelOf(group), destination, () => group)) ?? last;
+  }
+  return last;
+}

@@ -1,0 +1,119 @@
+import { messageOf } from '../../base/errors.ts';
+import { configTemplate, schemaTemplate } from '../sample/templates.ts';
+import { callController, getJson, path } from './controller.ts';
+import { Draft, type Tools } from './draft.ts';
+import type { Questions } from './questions.ts';
+import type { Session } from './session.ts';
+
+export interface Definition {
+  readonly schema: Draft;
+  readonly config: Draft;
+}
+
+function loadTools(): Promise<Tools> {
+  return import('../text/config-text.ts');
+}
+
+/** The schema and table config of each table that was opened, and of the one being made. They outlive their panes. */
+export class Drafts {
+  fresh: Definition | undefined;
+  private readonly byTable = new Map<string, Definition>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly questions: Questions,
+  ) {}
+
+  of(table: string): Definition | undefined {
+    return this.byTable.get(table);
+  }
+
+  isEdited(table: string): boolean {
+    const definition = this.of(table);
+    return definition !== undefined && (definition.schema.isEdited || definition.config.isEdited);
+  }
+
+  forget(table: string): void {
+    this.byTable.delete(table);
+  }
+
+  async read(table: string): Promise<void> {
+    const [tools, schema, configs] = await Promise.all([
+      loadTools(),
+      callController(this.session, 'GET', path`/tables/${table}/schema`),
+      callController(this.session, 'GET', path`/tables/${table}`),
+    ]);
+    const texts = [tools.pretty(schema), tools.pretty(tools.unwrapConfig(configs))] as const;
+    const known = this.of(table);
+    known?.schema.follow(texts[0]);
+    known?.config.follow(texts[1]);
+    if (!known) this.byTable.set(table, this.define(tools, ...texts));
+    this.session.changed();
+  }
+
+  async save(table: string, draft: Draft): Promise<void> {
+    const { text } = draft;
+    const url = draft.kind === 'schema' ? path`/schemas/${table}` : path`/tables/${table}`;
+    if (!draft.isEdited || !draft.check() || !(await this.send(draft, 'PUT', url))) return;
+    draft.markSaved(text);
+    await this.read(table);
+  }
+
+  async startNew(name: string): Promise<void> {
+    const tools = await loadTools();
+    this.fresh ??= this.define(tools, schemaTemplate(name), configTemplate(name));
+    this.session.changed();
+  }
+
+  /** Makes the new table, or leaves the database as it was and says why in the drafts. Gives the table's name. */
+  async create(): Promise<string | undefined> {
+    if (!this.fresh) return undefined;
+    const { schema, config } = this.fresh;
+    if ([schema.check(), config.check()].includes(false)) return undefined;
+    const name = schema.name ?? '';
+    const [{ tables }, schemas] = await Promise.all([
+      getJson<{ tables: string[] }>(this.session, '/tables'),
+      getJson<string[]>(this.session, '/schemas'),
+    ]);
+    if (config.name !== name) return this.refuse(config, `tableName must be ${name}, the same as schemaName.`);
+    if (tables.includes(name))
+      return this.refuse(schema, `There is already a table named ${name}. Choose another name.`);
+    const url = path`/schemas/${name}`;
+    const displaced = schemas.includes(name) ? await callController(this.session, 'GET', url) : undefined;
+    if (displaced !== undefined) {
+      const detail = `A schema named ${name} is stored, though no table uses it.`;
+      if (!(await this.questions.confirm('Replace the schema?', detail, 'Replace schema'))) return undefined;
+      await callController(this.session, 'DELETE', url);
+    }
+    const hasSchema = await this.send(schema, 'POST', '/schemas?override=false');
+    if (hasSchema && (await this.send(config, 'POST', '/tables'))) {
+      this.fresh = undefined;
+      this.forget(name);
+      return name;
+    }
+    if (hasSchema) await callController(this.session, 'DELETE', url);
+    if (displaced !== undefined) await callController(this.session, 'POST', '/schemas', displaced);
+    return undefined;
+  }
+
+  private define(tools: Tools, schema: string, config: string): Definition {
+    const { changed } = this.session;
+    return { schema: new Draft('schema', schema, tools, changed), config: new Draft('config', config, tools, changed) };
+  }
+
+  private refuse(draft: Draft, reason: string): undefined {
+    draft.refusal = reason;
+    this.session.changed();
+    return undefined;
+  }
+
+  private async send(draft: Draft, method: 'POST' | 'PUT', url: string): Promise<boolean> {
+    try {
+      await callController(this.session, method, url, draft.text);
+      return true;
+    } catch (error) {
+      this.refuse(draft, messageOf(error));
+      return false;
+    }
+  }
+}

@@ -1,0 +1,170 @@
+import { quoteName } from '../../base/sql-names.ts';
+import type { OpenOptions, Receipt } from '../../protocol/api.ts';
+import { EXAMPLES, makeSampleFile, SAMPLE_TABLE } from '../sample/sample.ts';
+import { counted } from '../text/quantities.ts';
+import { previewSql } from '../text/statement.ts';
+import { addFiles } from './add-files.ts';
+import { SqlConsole } from './console.ts';
+import { Drafts } from './drafts.ts';
+import { Loads } from './loads.ts';
+import { Notices } from './notices.ts';
+import { Questions } from './questions.ts';
+import { Session } from './session.ts';
+import { Tables, type SegmentSummary, type TableSummary } from './tables.ts';
+
+export type TableTab = 'definition' | 'segments';
+
+type Pane =
+  | { readonly kind: 'console' | 'new-table' }
+  | { readonly kind: 'table'; readonly table: string; readonly tab: TableTab };
+
+/** All that the playground knows, and the actions that span its parts. Views read it and call it; they keep nothing. */
+export class PlaygroundState {
+  readonly session: Session;
+  readonly tables: Tables;
+  readonly questions: Questions;
+  readonly notices: Notices;
+  readonly loads: Loads;
+  readonly console: SqlConsole;
+  readonly drafts: Drafts;
+  pane: Pane = { kind: 'console' };
+  /** Those of the table whose pane is open. */
+  segments: readonly SegmentSummary[] | undefined;
+  /** Where there is room for only the table list or the pane, which one shows. */
+  isListOpen = false;
+  /** Whether files are being dragged over the playground. */
+  isDragOver = false;
+  /** Loads take turns, so that each sees the tables that the one before it made. */
+  private lastLoad: Promise<void> = Promise.resolve();
+
+  constructor(options: OpenOptions, changed: () => void) {
+    const session = (this.session = new Session(options, changed));
+    this.tables = new Tables(session);
+    this.questions = new Questions(session);
+    this.notices = new Notices(session);
+    this.loads = new Loads(session, this.notices);
+    this.console = new SqlConsole(session);
+    this.drafts = new Drafts(session, this.questions);
+  }
+
+  /** The table whose pane is open, which is where a dropped file goes. */
+  get openTable(): TableSummary | undefined {
+    return this.pane.kind === 'table' ? this.tables.find(this.pane.table) : undefined;
+  }
+
+  connect(): void {
+    void this.session.open(() => void this.refresh());
+  }
+
+  disconnect(): void {
+    for (const { controller } of this.loads.running) controller.abort();
+    this.questions.withdrawAll();
+    this.session.close();
+  }
+
+  go(pane: Pane): void {
+    this.pane = pane;
+    this.segments = undefined;
+    this.isListOpen = false;
+    this.session.changed();
+    void this.notices.attempt('Could not read the table', () => this.readPane());
+  }
+
+  setDragOver(isDragOver: boolean): void {
+    if (isDragOver === this.isDragOver) return;
+    this.isDragOver = isDragOver;
+    this.session.changed();
+  }
+
+  toggleList(): void {
+    this.isListOpen = !this.isListOpen;
+    this.session.changed();
+  }
+
+  show(sql: string): void {
+    this.go({ kind: 'console' });
+    void this.console.show(sql);
+  }
+
+  insertName(name: string): void {
+    this.go({ kind: 'console' });
+    this.console.editor?.insert(quoteName(name));
+  }
+
+  addFiles(files: readonly File[], into?: string): void {
+    if (files.length > 0) this.load(() => addFiles(this, files, into), previewSql);
+  }
+
+  addSample(): void {
+    this.load(
+      async () => {
+        await this.tables.refresh();
+        if (this.tables.find(SAMPLE_TABLE)) return undefined;
+        const destination = { table: SAMPLE_TABLE, mode: 'append' } as const;
+        return this.loads.run('the sample data', destination, async (signal) => [await makeSampleFile(signal)]);
+      },
+      () => EXAMPLES[0].sql,
+    );
+  }
+
+  createTable(): Promise<void> {
+    return this.notices.attempt('Could not make the table', async () => {
+      const table = await this.drafts.create();
+      if (table === undefined) return;
+      await this.tables.refresh();
+      this.tables.expanded.add(table);
+      this.go({ kind: 'table', table, tab: 'segments' });
+    });
+  }
+
+  async removeTable({ name, rowCount }: TableSummary): Promise<void> {
+    const detail = `Its ${counted(rowCount, 'row')}, its schema and its table config will be gone for good. Your files are not touched.`;
+    if (!(await this.questions.confirm(`Delete ${name}?`, detail, 'Delete table'))) return;
+    await this.notices.attempt(`Could not delete ${name}`, async () => {
+      await this.tables.remove(name);
+      this.drafts.forget(name);
+      this.console.forget(previewSql(name));
+      this.notices.clearRoutine();
+    });
+    await this.refresh();
+  }
+
+  async removeSegment(table: string, { name, rowCount }: SegmentSummary): Promise<void> {
+    const detail = `${name} and its ${counted(rowCount, 'row')} will be gone from ${table} for good.`;
+    if (!(await this.questions.confirm('Delete this segment?', detail, 'Delete segment'))) return;
+    await this.notices.attempt(`Could not delete ${name}`, () => this.tables.removeSegment(table, name));
+    await this.refresh();
+  }
+
+  private load(work: () => Promise<Receipt | undefined>, firstQuery: (table: string) => string): void {
+    this.notices.clearRoutine();
+    this.lastLoad = this.lastLoad.then(() =>
+      this.notices.attempt('Could not load', async () => {
+        const receipt = await work();
+        if (!receipt) return;
+        this.tables.expanded.clear();
+        this.tables.expanded.add(receipt.table);
+        this.show(firstQuery(receipt.table));
+        await this.tables.refresh();
+      }),
+    );
+  }
+
+  private refresh(): Promise<void> {
+    return this.notices.attempt('Could not read the tables', async () => {
+      await this.tables.refresh();
+      if (this.pane.kind === 'table' && !this.openTable) this.go({ kind: 'console' });
+      await this.readPane();
+    });
+  }
+
+  private async readPane(): Promise<void> {
+    const { pane } = this;
+    if (pane.kind === 'new-table') await this.drafts.startNew(this.tables.freeName('orders'));
+    if (pane.kind !== 'table') return;
+    if (pane.tab === 'definition') return this.drafts.read(pane.table);
+    const segments = await this.tables.segments(pane.table);
+    if (this.pane === pane) this.segments = segments;
+    this.session.changed();
+  }
+}

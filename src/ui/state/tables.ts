@@ -1,0 +1,116 @@
+import { messageOf } from '../../base/errors.ts';
+import { quoteName } from '../../base/sql-names.ts';
+import type { ResultColumn } from '../../protocol/api.ts';
+import { callController, getJson, path } from './controller.ts';
+import type { Session } from './session.ts';
+
+export interface TableSummary {
+  readonly name: string;
+  readonly columns: readonly ResultColumn[];
+  readonly rowCount: number;
+  readonly segmentCount: number;
+  readonly bytes: number;
+  /** Why the rest could not be read. One such table must not hide the others. */
+  readonly problem?: string;
+}
+
+export interface SegmentSummary {
+  readonly name: string;
+  readonly rowCount: number;
+  readonly bytes: number;
+  readonly createdAt: number;
+}
+
+type TableMetadata = Record<'numRows' | 'numSegments' | 'diskSizeInBytes', number>;
+type SegmentMetadata = Record<string, { totalDocs: number; creationTimeMillis: number }>;
+type TableSize = Record<
+  'offlineSegments' | 'realtimeSegments',
+  { segments: Record<string, { reportedSizeInBytes: number }> } | null
+>;
+
+/** What the database holds, as last read. */
+export class Tables {
+  /** Undefined until the first read. */
+  list: readonly TableSummary[] | undefined;
+  readonly expanded = new Set<string>();
+  private reading: Promise<void> = Promise.resolve();
+
+  constructor(private readonly session: Session) {}
+
+  /** Queries ignore the case of a table's name, so two names that differ only by it are one. */
+  find(name: string): TableSummary | undefined {
+    const { list = [] } = this;
+    return (
+      list.find((table) => table.name === name) ?? list.find((table) => table.name.toLowerCase() === name.toLowerCase())
+    );
+  }
+
+  freeName(name: string): string {
+    let free = name;
+    for (let number = 2; this.find(free); number++) free = `${name}_${number}`;
+    return free;
+  }
+
+  toggle(name: string): void {
+    if (!this.expanded.delete(name)) this.expanded.add(name);
+    this.session.changed();
+  }
+
+  /** Reads take turns, so that a slow one cannot overwrite a newer one. */
+  refresh(): Promise<void> {
+    const read = (): Promise<void> => this.read();
+    return (this.reading = this.reading.then(read, read));
+  }
+
+  async segments(table: string): Promise<SegmentSummary[]> {
+    const [metadata, size] = await Promise.all([
+      getJson<SegmentMetadata>(this.session, path`/segments/${table}/metadata`),
+      getJson<TableSize>(this.session, path`/tables/${table}/size`),
+    ]);
+    const sizes = new Map(Object.entries({ ...size.offlineSegments?.segments, ...size.realtimeSegments?.segments }));
+    return Object.entries(metadata).map(([name, { totalDocs, creationTimeMillis }]) => ({
+      name,
+      rowCount: totalDocs,
+      bytes: sizes.get(name)?.reportedSizeInBytes ?? 0,
+      createdAt: creationTimeMillis,
+    }));
+  }
+
+  /** The schema goes too, or it would shape the next file of the same name. */
+  async remove(table: string): Promise<void> {
+    await callController(this.session, 'DELETE', path`/tables/${table}`);
+    await callController(this.session, 'DELETE', path`/schemas/${table}`);
+  }
+
+  async removeSegment(table: string, segment: string): Promise<void> {
+    await callController(this.session, 'DELETE', path`/segments/${table}/${segment}`);
+  }
+
+  private async read(): Promise<void> {
+    const { tables } = await getJson<{ tables: string[] }>(this.session, '/tables');
+    const list = await Promise.all(tables.map((name) => this.describe(name)));
+    if (!this.list && list.length === 1) this.expanded.add(list[0].name);
+    this.list = list.sort((a, b) => a.name.localeCompare(b.name));
+    this.session.changed();
+  }
+
+  private async describe(name: string): Promise<TableSummary> {
+    const database = await this.session.database();
+    try {
+      // The schema groups columns by role; a query has them in the file's order.
+      const [{ columns }, metadata] = await Promise.all([
+        database.query(`SELECT * FROM ${quoteName(name)} LIMIT 0`),
+        getJson<TableMetadata>(this.session, path`/tables/${name}/metadata`),
+      ]);
+      return {
+        name,
+        columns,
+        rowCount: metadata.numRows,
+        segmentCount: metadata.numSegments,
+        bytes: metadata.diskSizeInBytes,
+      };
+    } catch (error) {
+      return { name, columns: [], rowCount: 0, segmentCount: 0, bytes: 0, problem: messageOf(error) };
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { html, svg, type TemplateResult } from 'lit';
+
+const PATHS = {
+  alert: 'M8 2 14.5 13.5h-13zM8 6.5v3M8 11.4v.1',
+  back: 'M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H6',
+  check: 'm3 8.5 3.2 3.2L13 4.5',
+  chevron: 'm6 3.5 4.5 4.5L6 12.5',
+  close: 'm4 4 8 8M12 4l-8 8',
+  console: 'm3 4.5 3.5 3.5L3 11.5M8.5 12H13',
+  copy: 'M5.5 5.5h8v8h-8zM10.5 3v-.5h-8v8H3',
+  info: 'M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5M8 7.5V11M8 5v.1',
+  lock: 'M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2',
+  play: 'M4.5 2.8v10.4L13 8z',
+  plus: 'M8 3v10M3 8h10',
+  settings: 'M2.5 5h6M12 5h1.5M2.5 11H4M7.5 11h6M10.25 3.25a1.75 1.75 0 1 0 .01 0M5.75 9.25a1.75 1.75 0 1 0 .01 0',
+  stop: 'M4 4h8v8H4z',
+  table: 'M2 3h12v10H2zM2 6.5h12M6.5 6.5V13',
+  trash: 'M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9',
+  upload: 'M8 10.5v-8M4.8 5.5 8 2.3l3.2 3.2M2.5 10.5v3h11v-3',
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function icon(name: IconName): TemplateResult {
+  return html`<svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;
+}
+
+function dimples(count: number, distance: number, radius: number): TemplateResult[] {
+  return Array.from({ length: count }, (_, index) => {
+    const turn = `rotate(${(360 * index) / count} 50 50)`;
+    return svg`<circle cx=${50 + distance} cy="50" r=${radius} transform=${turn} />`;
+  });
+}
+
+/** A tastevin from above: the ring for a finger, and dimples that throw light through the wine. */
+export function cup(): TemplateResult {
+  return html`<svg class="cup" viewBox="0 0 124 100" aria-hidden="true">
+    <circle cx="107" cy="50" r="13" fill="none" stroke="#aaa4ab" stroke-width="6" />
+    <circle cx="50" cy="50" r="49" fill="#aaa4ab" />
+    <circle cx="50" cy="50" r="46" fill="#e6e3e7" />
+    <g fill="#b9b3ba">${dimples(28, 42, 1.6)}</g>
+    <circle cx="50" cy="50" r="38" fill="#7a1636" />
+    <g fill="#b43a61">${dimples(10, 26, 6.4)}</g>
+    <g fill="#f6c3d3" transform="translate(-2 -2)">${dimples(10, 26, 1.6)}</g>
+    <circle cx="50" cy="50" r="13" fill="#c9527a" />
+    <circle cx="46" cy="46" r="3.6" fill="#fde7ee" />
+  </svg>`;
+}

@@ -1,0 +1,20 @@
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB'];
+  let unit = 0;
+  let amount = bytes;
+  for (; amount >= 999.5 && unit < units.length - 1; unit++) amount /= 1000;
+  return `${amount.toFixed(unit > 0 && amount < 99.95 ? 1 : 0)} ${units[unit]}`;
+}
+
+export function formatDuration(millis: number): string {
+  if (millis < 1) return 'under 1 ms';
+  return millis < 999.5 ? `${Math.round(millis)} ms` : `${(millis / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,154 @@
+import { css, html, nothing, type CSSResult, type TemplateResult } from 'lit';
+import type { PlaygroundState } from '../state/playground-state.ts';
+import { consolePane, consoleStyles } from './console.ts';
+import { definitionStyles } from './definition.ts';
+import { dropOverlay, dropStyles, onDragOver, onDrop } from './drop.ts';
+import { header, headerStyles } from './header.ts';
+import { newTablePane } from './new-table.ts';
+import { notices, noticeStyles } from './notices.ts';
+import { outcomeStyles } from './outcome.ts';
+import { planStyles } from './plan.ts';
+import { question, questionStyles } from './question.ts';
+import { segmentStyles } from './segments.ts';
+import { tableList, tableListStyles } from './table-list.ts';
+import { tablePane } from './table.ts';
+import { openFailure, welcome, welcomeStyles } from './welcome.ts';
+
+const layout = css`
+  :host {
+    display: block;
+    box-sizing: border-box;
+    height: 640px;
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: 12px;
+    isolation: isolate;
+  }
+  :host([hidden]) {
+    display: none;
+  }
+  .app {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    container-type: size;
+    background: var(--ground);
+    color: var(--ink);
+    font: 14px/1.45 var(--sans);
+  }
+  .body {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    padding: 12px;
+    overflow-y: auto;
+  }
+  .main:only-child .notices {
+    width: min(100%, 680px);
+    margin-inline: auto;
+  }
+  .pane {
+    display: flex;
+    flex: 1 0 0;
+    flex-direction: column;
+    gap: 10px;
+  }
+  .title .grow {
+    flex-basis: 260px;
+  }
+  .title h2 {
+    font-size: 24px;
+    line-height: 1.25;
+    overflow-wrap: anywhere;
+  }
+  .empty {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    justify-items: center;
+    gap: 10px;
+    max-width: min(100%, 420px);
+    margin: auto;
+    padding: 16px;
+    color: var(--muted);
+    text-align: center;
+  }
+  .empty :is(h3, .button:not(.primary)) {
+    max-width: 100%;
+    color: var(--ink);
+  }
+  @container (min-width: 761px) {
+    .narrow-only {
+      display: none !important;
+    }
+  }
+  @container (max-width: 760px) {
+    .wide-only,
+    .body:not(.listing) .list,
+    .listing .main:not(:only-child) {
+      display: none !important;
+    }
+    .main {
+      padding: 8px;
+    }
+  }
+  @media (prefers-reduced-motion: reduce) {
+    *,
+    ::after {
+      animation: none !important;
+      transition: none !important;
+    }
+  }
+`;
+
+export const appStyles: CSSResult[] = [
+  layout,
+  headerStyles,
+  welcomeStyles,
+  tableListStyles,
+  noticeStyles,
+  consoleStyles,
+  outcomeStyles,
+  planStyles,
+  definitionStyles,
+  segmentStyles,
+  questionStyles,
+  dropStyles,
+];
+
+function panes(state: PlaygroundState): TemplateResult {
+  const { pane, openTable } = state;
+  return html`${consolePane(state, pane.kind === 'console')}
+  ${pane.kind === 'new-table' ? newTablePane(state) : nothing}
+  ${pane.kind === 'table' && openTable ? tablePane(state, openTable, pane.tab) : nothing}`;
+}
+
+function content(state: PlaygroundState, isAtWork: boolean): TemplateResult {
+  if (state.session.status === 'failed') return openFailure(state);
+  if (!state.tables.list) return html`<p class="empty" role="status">Opening the database…</p>`;
+  return isAtWork ? panes(state) : welcome(state);
+}
+
+export function app(state: PlaygroundState): TemplateResult {
+  const hasTables = (state.tables.list?.length ?? 0) > 0;
+  const isAtWork = state.session.status !== 'failed' && (hasTables || state.pane.kind !== 'console');
+  return html`<div
+    class="app"
+    @dragenter=${(event: DragEvent) => onDragOver(state, event)}
+    @dragover=${(event: DragEvent) => onDragOver(state, event)}
+    @drop=${{ capture: true, handleEvent: (event: DragEvent) => onDrop(state, event) }}
+  >
+    ${header(state, isAtWork)}
+    <div class="body ${state.isListOpen ? 'listing' : ''}">
+      ${isAtWork ? tableList(state) : nothing}
+      <div class="main">${notices(state)} ${content(state, isAtWork)}</div>
+    </div>
+    ${question(state.questions)} ${dropOverlay(state)}
+  </div>`;
+}

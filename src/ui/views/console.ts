@@ -1,0 +1,144 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { ref } from 'lit/directives/ref.js';
+import '../editor/editor.ts';
+import type { Editor } from '../editor/editor.ts';
+import type { Mark } from '../editor/mark.ts';
+import { EXAMPLES, SAMPLE_TABLE } from '../sample/sample.ts';
+import type { SqlConsole } from '../state/console.ts';
+import type { PlaygroundState } from '../state/playground-state.ts';
+import { icon } from '../style/icons.ts';
+import { outcome } from './outcome.ts';
+
+export const consoleStyles = css`
+  .query {
+    /* Completions hang over the edge. */
+    flex: none;
+    overflow: visible;
+  }
+  .card:has(> tastevin-editor:focus-within) {
+    border-color: var(--accent);
+  }
+  .query tastevin-editor {
+    min-height: 84px;
+    max-height: 30cqb;
+  }
+  .tools {
+    padding: 8px;
+    border-top: 1px solid var(--line);
+  }
+  .run {
+    min-width: 88px;
+  }
+  .examples {
+    flex: none;
+    flex-wrap: nowrap;
+    gap: 6px;
+    margin: -3px;
+    padding: 3px;
+    overflow-x: auto;
+  }
+  .examples .button {
+    min-height: 28px;
+    border-radius: 14px;
+    font-size: 12.5px;
+  }
+  .examples .button[aria-pressed='true'] {
+    border-color: transparent;
+    background: var(--tint);
+    color: var(--accent);
+  }
+  @container (max-width: 760px) {
+    .tools {
+      gap: 6px;
+    }
+    .run {
+      min-width: 0;
+    }
+    .tools .switch button {
+      padding: 0 7px;
+      font-size: 12px;
+    }
+  }
+`;
+
+const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl+Enter';
+
+function errorMarks({ outcome: last, sql }: SqlConsole): Mark[] {
+  if (last?.kind !== 'error' || last.sql !== sql || last.place.start === undefined) return [];
+  // An error at the very end has no width, so the last character stands in for it.
+  const start = Math.max(0, Math.min(last.place.start, sql.trimEnd().length - 1));
+  return [{ start, end: Math.max(last.place.end ?? 0, start + 1), severity: 'error', message: last.message }];
+}
+
+function examples(state: PlaygroundState): TemplateResult {
+  return html`<div class="row examples" role="group" aria-label="Example queries">
+    <span class="muted">Try</span>
+    ${EXAMPLES.map(
+      ({ title, sql }) =>
+        html`<button class="button" aria-pressed=${state.console.sql === sql} @click=${() => state.show(sql)}>
+          ${title}
+        </button>`,
+    )}
+  </div>`;
+}
+
+function tools(sql: SqlConsole): TemplateResult {
+  const isBlank = sql.sql.trim() === '';
+  const dialect = (isMultistage: boolean, label: string, title: string): TemplateResult =>
+    html`<button
+      aria-pressed=${sql.isMultistage === isMultistage}
+      title=${title}
+      @click=${() => sql.setMultistage(isMultistage)}
+    >
+      ${label}
+    </button>`;
+  return html`<div class="row tools">
+    <button
+      class="button primary run"
+      ?disabled=${isBlank && !sql.isRunning}
+      @click=${() => (sql.isRunning ? sql.cancel() : sql.run())}
+    >
+      ${icon(sql.isRunning ? 'stop' : 'play')} ${sql.isRunning ? 'Cancel' : 'Run'}
+    </button>
+    <button class="button" ?disabled=${isBlank} @click=${() => sql.run(true)}>Explain</button>
+    <span class="muted wide-only">${RUN_KEYS} runs</span>
+    <span class="grow"></span>
+    <div class="switch" role="group" aria-label="Dialect">
+      ${dialect(true, 'Multi-stage', 'Standard SQL, with the types of Pinot’s multi-stage engine')}
+      ${dialect(false, 'Single-stage', 'Pinot’s default engine: LIMIT 10 unless you say, and arithmetic in doubles')}
+    </div>
+    ${
+      sql.setAside === undefined
+        ? nothing
+        : html`<button class="button quiet" title=${sql.setAside} @click=${() => sql.restore()}>
+            ${icon('back')} Back to my query
+          </button>`
+    }
+  </div>`;
+}
+
+/** It stays in the page while hidden, and so keeps its undo history and its cursor. */
+export function consolePane(state: PlaygroundState, isShown: boolean): TemplateResult {
+  const sql = state.console;
+  const attach = (editor: Element | undefined): void => {
+    sql.editor = editor as Editor | undefined;
+  };
+  return html`<section class="pane" aria-label="SQL console" ?hidden=${!isShown}>
+    ${state.tables.find(SAMPLE_TABLE) ? examples(state) : nothing}
+    <div class="card query">
+      <tastevin-editor
+        language="sql"
+        label="SQL"
+        placeholder="Write SQL, or pick a table to see its rows"
+        .text=${sql.sql}
+        .marks=${errorMarks(sql)}
+        .tables=${state.tables.list ?? []}
+        ${ref(attach)}
+        @edit=${(event: CustomEvent<string>) => sql.edit(event.detail)}
+        @submit=${() => sql.run()}
+      ></tastevin-editor>
+      ${tools(sql)}
+    </div>
+    ${outcome(state)}
+  </section>`;
+}

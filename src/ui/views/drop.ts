@@ -1,0 +1,72 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { PlaygroundState } from '../state/playground-state.ts';
+import { cup } from '../style/icons.ts';
+
+export const dropStyles = css`
+  .drop {
+    position: absolute;
+    inset: 0;
+    z-index: 500;
+    display: grid;
+    place-content: center;
+    justify-items: center;
+    gap: 12px;
+    padding: 24px;
+    outline: 2px dashed var(--accent);
+    outline-offset: -14px;
+    background: color-mix(in srgb, var(--ground) 88%, transparent);
+    backdrop-filter: blur(3px);
+    text-align: center;
+  }
+  .drop .cup {
+    height: 88px;
+  }
+  .drop h2 {
+    font-size: 26px;
+    overflow-wrap: anywhere;
+  }
+  .drop * {
+    pointer-events: none;
+  }
+`;
+
+function hasFiles(event: DragEvent): boolean {
+  return event.dataTransfer?.types.includes('Files') ?? false;
+}
+
+export function onDragOver(state: PlaygroundState, event: DragEvent): void {
+  if (!hasFiles(event)) return;
+  event.preventDefault();
+  state.setDragOver(state.session.status === 'open' && !state.questions.current);
+}
+
+/** Listens in the capture phase: CodeMirror would paste a dropped file's text into the editor. */
+export function onDrop(state: PlaygroundState, event: DragEvent): void {
+  if (!event.dataTransfer || !hasFiles(event)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  state.setDragOver(false);
+  const folder = [...event.dataTransfer.items]
+    .map((item) => item.webkitGetAsEntry())
+    .find((entry) => entry?.isDirectory);
+  if (folder)
+    state.notices.add({
+      kind: 'error',
+      title: `${folder.name} is a folder`,
+      detail: 'Open it and drop the files inside.',
+    });
+  else state.addFiles([...event.dataTransfer.files], state.openTable?.name);
+}
+
+/** It covers everything, so leaving it is leaving the playground. */
+export function dropOverlay(state: PlaygroundState): TemplateResult | typeof nothing {
+  if (!state.isDragOver) return nothing;
+  const table = state.openTable;
+  const hide = (): void => state.setDragOver(false);
+  // A drag that ends before it reaches the overlay fires no dragleave on it, but the pointer is heard again.
+  return html`<div class="drop" @dragleave=${hide} @pointermove=${hide}>
+    ${cup()}
+    <h2>${table ? `Drop to load into ${table.name}` : 'Drop to make a table'}</h2>
+    <p class="muted">Your file stays in this browser.</p>
+  </div>`;
+}

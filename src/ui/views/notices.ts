@@ -1,0 +1,150 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Receipt } from '../../protocol/api.ts';
+import type { RunningLoad } from '../state/loads.ts';
+import type { Notice } from '../state/notices.ts';
+import type { PlaygroundState } from '../state/playground-state.ts';
+import { icon } from '../style/icons.ts';
+import { counted, formatBytes, formatDuration } from '../text/quantities.ts';
+
+export const noticeStyles = css`
+  .notices {
+    flex: none;
+    max-height: 38%;
+    overflow-y: auto;
+  }
+  .notice {
+    --tone: var(--accent);
+    display: flex;
+    align-items: start;
+    gap: 10px;
+    margin-bottom: 10px;
+    padding: 4px 4px 4px 12px;
+    border-color: color-mix(in srgb, var(--tone) 30%, var(--line));
+    background: color-mix(in srgb, var(--tone) 5%, var(--surface));
+    overflow-wrap: anywhere;
+  }
+  .notice.receipt {
+    --tone: var(--good);
+  }
+  .notice.error {
+    --tone: var(--bad);
+  }
+  .notice.info {
+    --tone: var(--muted);
+  }
+  .notice > .icon {
+    margin-top: 8px;
+    color: var(--tone);
+  }
+  .notice .grow {
+    padding: 6px 0;
+  }
+  .notice .row {
+    align-items: baseline;
+    gap: 0 10px;
+  }
+  .notice li {
+    margin: 3px 0 0 16px;
+    font-size: 13px;
+    list-style: disc;
+  }
+  .message {
+    margin-top: 2px;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+  .bar {
+    height: 5px;
+    margin: 8px 0 2px;
+    overflow: hidden;
+    border-radius: 3px;
+    background: var(--line);
+  }
+  .bar div {
+    height: 100%;
+    background: var(--accent);
+    transition: width 0.2s linear;
+  }
+`;
+
+function progressCard({ label, progress, controller }: RunningLoad): TemplateResult {
+  const percent = progress?.bytesTotal
+    ? Math.min(100, Math.round((100 * progress.bytesRead) / progress.bytesTotal))
+    : 0;
+  const read = progress
+    ? `${formatBytes(progress.bytesRead)} of ${formatBytes(progress.bytesTotal)} · ${counted(progress.rowsRead, 'row')}`
+    : 'Starting';
+  return html`<div class="card notice">
+    ${icon('upload')}
+    <div class="grow">
+      <div class="row">
+        <h3>Loading ${label}</h3>
+        <span class="muted">${progress?.phase === 'publishing' ? 'Saving' : read}</span>
+      </div>
+      <div class="bar" role="progressbar" aria-label="Loading ${label}" aria-valuenow=${percent}>
+        <div .style=${`width:${Math.max(2, percent)}%`}></div>
+      </div>
+    </div>
+    <button class="button quiet" @click=${() => controller.abort()}>Cancel</button>
+  </div>`;
+}
+
+function receiptBody(receipt: Receipt): TemplateResult {
+  const exceptions: [count: number, noun: string, what: string][] = [
+    [receipt.rowsFiltered, 'row', 'filtered out'],
+    [receipt.rowsRejected, 'row', 'rejected'],
+    [receipt.valuesDefaulted, 'null', 'stored as the default value'],
+    [receipt.valuesCut, 'value', 'cut short'],
+    [receipt.valuesRounded, 'value', 'rounded'],
+  ];
+  const remarks = [
+    ...exceptions.filter(([count]) => count > 0).map(([count, noun, what]) => `${counted(count, noun)} ${what}.`),
+    ...receipt.notes,
+  ];
+  return html`<div class="row">
+      <h3>Loaded ${counted(receipt.rowsStored, 'row')} into ${receipt.table}</h3>
+      <span class="muted">
+        ${counted(receipt.columns.length, 'column')} · ${counted(receipt.segments.length, 'segment')} ·
+        ${formatBytes(receipt.bytesRead)} read, ${formatBytes(receipt.bytesStored)} stored ·
+        ${formatDuration(receipt.timeUsedMs)}
+      </span>
+    </div>
+    ${
+      remarks.length > 0
+        ? html`<ul>
+            ${remarks.map((remark) => html`<li>${remark}</li>`)}
+          </ul>`
+        : nothing
+    }`;
+}
+
+function noticeCard(state: PlaygroundState, notice: Notice): TemplateResult {
+  return html`<div class="card notice ${notice.kind}" role=${notice.kind === 'error' ? 'alert' : nothing}>
+    ${icon(notice.kind === 'receipt' ? 'check' : notice.kind === 'error' ? 'alert' : 'info')}
+    <div class="grow">
+      ${
+        notice.kind === 'receipt'
+          ? receiptBody(notice.receipt)
+          : html`<h3>${notice.title}</h3>
+              <p class="message">${notice.detail}</p>`
+      }
+    </div>
+    <button class="button quiet" aria-label="Dismiss" @click=${() => state.notices.dismiss(notice)}>
+      ${icon('close')}
+    </button>
+  </div>`;
+}
+
+export function notices(state: PlaygroundState): TemplateResult {
+  return html`<div class="notices">
+    ${state.loads.running.map(progressCard)}
+    <div aria-live="polite">
+      ${repeat(
+        state.notices.list,
+        (notice) => notice,
+        (notice) => noticeCard(state, notice),
+      )}
+    </div>
+  </div>`;
+}

@@ -1,0 +1,165 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { QueryResult } from '../../client/database.ts';
+import '../grid/grid.ts';
+import type { Outcome } from '../state/console.ts';
+import type { PlaygroundState } from '../state/playground-state.ts';
+import { icon } from '../style/icons.ts';
+import { counted, formatCount, formatDuration } from '../text/quantities.ts';
+import { previewSql } from '../text/statement.ts';
+import { plan } from './plan.ts';
+
+export const outcomeStyles = css`
+  .outcome {
+    position: relative;
+    display: flex;
+    flex: 1 0 220px;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .outcome tastevin-grid {
+    flex: 1;
+  }
+  /* The delay keeps quick queries from flickering. */
+  .outcome[aria-busy='true']::after {
+    content: '';
+    position: absolute;
+    inset: 0 70% auto 0;
+    z-index: 3;
+    height: 2px;
+    background: var(--accent);
+    opacity: 0;
+    animation: sweep 1.1s 0.15s ease-in-out infinite alternate;
+  }
+  .outcome[aria-busy='true'] > * {
+    opacity: 0.45;
+    transition: opacity 0.2s 0.15s;
+  }
+  @keyframes sweep {
+    from {
+      opacity: 1;
+    }
+    to {
+      opacity: 1;
+      translate: 233% 0;
+    }
+  }
+  .outcome .notice {
+    flex: none;
+    margin: 10px;
+  }
+  .outcome .notice.error {
+    flex: 0 1 auto;
+    overflow-y: auto;
+  }
+  .stats {
+    flex: none;
+    border-top: 1px solid var(--line);
+    font-variant-numeric: tabular-nums;
+  }
+  .stats summary {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    min-height: 34px;
+    padding: 0 12px;
+    outline-offset: -2px;
+    cursor: pointer;
+  }
+  .stats b {
+    color: var(--ink);
+    font-weight: 600;
+    white-space: nowrap;
+  }
+  .stats summary .icon {
+    margin-left: -6px;
+    rotate: -90deg;
+  }
+  .stats[open] summary .icon {
+    rotate: 90deg;
+  }
+  .stats dl {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(270px, 1fr));
+    gap: 2px 32px;
+    max-height: 132px;
+    padding: 0 12px 10px;
+    overflow-y: auto;
+  }
+  .stats dl div {
+    display: flex;
+    justify-content: space-between;
+  }
+  .stats dd {
+    color: var(--ink);
+  }
+`;
+
+function stats({ rowCount, stats: counters }: QueryResult): TemplateResult {
+  return html`<details class="stats muted">
+    <summary>
+      <b role="status">${counted(rowCount, 'row')} in ${formatDuration(counters.timeUsedMs)}</b>
+      <span class="grow clip">
+        ${formatCount(counters.numDocsScanned)} of ${counted(counters.totalDocs, 'doc')} scanned ·
+        ${formatCount(counters.numSegmentsProcessed)} of ${counted(counters.numSegmentsQueried, 'segment')}
+      </span>
+      Stats ${icon('chevron')}
+    </summary>
+    <dl tabindex="0">
+      ${Object.entries(counters).map(
+        ([name, count]: [string, number]) =>
+          html`<div>
+            <dt>${name}</dt>
+            <dd>${formatCount(count)}</dd>
+          </div>`,
+      )}
+    </dl>
+  </details>`;
+}
+
+const HIDDEN_LIMIT = html`<div class="card notice info" role="status">
+  ${icon('info')}
+  <p class="grow">
+    There may be more rows: single-stage adds <code>LIMIT 10</code> to a query that has none. Write your own LIMIT, or
+    switch to multi-stage.
+  </p>
+</div>`;
+
+function nothingYet(state: PlaygroundState): TemplateResult {
+  const first = state.tables.list?.at(0);
+  return html`<div class="empty">
+    <p>Results will show here.</p>
+    ${
+      first
+        ? html`<button class="button" @click=${() => state.show(previewSql(first.name))}>
+            ${icon('table')} <span class="clip">Look at ${first.name}</span>
+          </button>`
+        : nothing
+    }
+  </div>`;
+}
+
+function body(last: Outcome): TemplateResult {
+  switch (last.kind) {
+    case 'rows':
+      return html`${last.isLimited ? HIDDEN_LIMIT : nothing}
+        <tastevin-grid .result=${last.result}></tastevin-grid>
+        ${stats(last.result)}`;
+    case 'plan':
+      return plan(last.result);
+    case 'cancelled':
+      return html`<p class="empty" role="status">The query was cancelled.</p>`;
+    case 'error':
+      return html`<div class="card notice error" role="alert" tabindex="0">
+        ${icon('alert')}
+        <div class="grow">
+          <h3>The query failed</h3>
+          <p class="message">${last.message}</p>
+        </div>
+      </div>`;
+  }
+}
+
+export function outcome(state: PlaygroundState): TemplateResult {
+  const { outcome: last, isRunning } = state.console;
+  return html`<div class="card outcome" aria-busy=${isRunning}>${last ? body(last) : nothingYet(state)}</div>`;
+}

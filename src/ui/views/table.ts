@@ -1,0 +1,43 @@
+import { html, type TemplateResult } from 'lit';
+import type { Draft } from '../state/draft.ts';
+import type { PlaygroundState, TableTab } from '../state/playground-state.ts';
+import type { TableSummary } from '../state/tables.ts';
+import { icon } from '../style/icons.ts';
+import { counted, formatBytes } from '../text/quantities.ts';
+import { previewSql } from '../text/statement.ts';
+import { definitionEditors } from './definition.ts';
+import { pickFiles } from './pick-files.ts';
+import { segments } from './segments.ts';
+
+export function tablePane(state: PlaygroundState, table: TableSummary, shown: TableTab): TemplateResult {
+  const { name } = table;
+  const facts = [
+    counted(table.rowCount, 'row'),
+    counted(table.columns.length, 'column'),
+    counted(table.segmentCount, 'segment'),
+    formatBytes(table.bytes),
+  ];
+  const tabButton = (tab: TableTab, label: string): TemplateResult =>
+    html`<button aria-pressed=${tab === shown} @click=${() => state.go({ kind: 'table', table: name, tab })}>
+      ${label}
+    </button>`;
+  const save = (draft: Draft): Promise<void> =>
+    state.notices.attempt(`Could not read ${name}`, () => state.drafts.save(name, draft));
+  return html`<section class="pane" aria-label="Table ${name}">
+    <div class="row title">
+      <div class="grow">
+        <h2>${name}</h2>
+        <p class="muted">${table.problem ?? facts.join(' · ')}</p>
+      </div>
+      <button class="button" @click=${() => state.show(previewSql(name))}>${icon('console')} Query</button>
+      <button class="button" @click=${() => pickFiles(state, name)}>${icon('upload')} Load rows</button>
+      <button class="button danger" @click=${() => state.removeTable(table)}>${icon('trash')} Delete</button>
+    </div>
+    <div>
+      <div class="switch" role="group" aria-label="View">
+        ${tabButton('definition', 'Schema and config')} ${tabButton('segments', 'Segments')}
+      </div>
+    </div>
+    ${shown === 'segments' ? segments(state, name) : definitionEditors(state.drafts.of(name), save, true)}
+  </section>`;
+}
