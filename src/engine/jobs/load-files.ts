@@ -1,0 +1,111 @@
+import { TastevinError, throwIfCancelled } from '../../base/errors.ts';
+import type { IngestRequest, IngestResult } from '../../ingest/request.ts';
+import { tableColumns } from '../../model/columns.ts';
+import type { Schema } from '../../model/schema.ts';
+import { assertLoadable } from '../../model/unsupported.ts';
+import type { SegmentContent, SegmentMeta } from '../../segment/metadata.ts';
+import type { Snapshot, TableRecord, TableState } from '../../store/catalog.ts';
+import { schemaOf } from '../rest/lookup.ts';
+import type { Services } from '../services.ts';
+
+export interface FileLoad extends Pick<IngestRequest, 'inputs' | 'format' | 'readerOptions' | 'signal' | 'onProgress'> {
+  readonly table: TableRecord;
+  readonly schema: Schema;
+  /** Pinot's name for the one segment that it would make of an input. `isTaken` tells the table's names. */
+  nameOf(segments: readonly SegmentContent[], input: number, isTaken: (name: string) => boolean): string;
+  /** Whether the load takes the place of all the table's segments, and not just those of the same names. */
+  readonly replacesAll?: boolean;
+  readonly failsOnEmptyFile?: boolean;
+}
+
+export interface LoadedFile {
+  readonly input: string;
+  readonly name: string;
+  readonly segments: readonly SegmentMeta[];
+}
+
+export interface FileLoadOutcome extends Pick<IngestResult, 'counts' | 'notes'> {
+  readonly files: readonly LoadedFile[];
+  readonly replaced: readonly SegmentMeta[];
+}
+
+/**
+ * Loads files into a table that exists, in one commit. A file that is cut into several segments gives NAME,
+ * NAME.part2 and so on; they stand for Pinot's one segment NAME, and so are replaced together.
+ */
+export function loadFiles(services: Services, load: FileLoad): Promise<FileLoadOutcome> {
+  const { table, schema, inputs, format, readerOptions, signal, onProgress } = load;
+  const { config } = table;
+  assertLoadable(schema, config);
+  return services.catalog.stage(async (idPrefix) => {
+    const target = { kind: table.inferredColumns ? 'inferred' : 'declared', schema, config } as const;
+    const built = await services.ingest({ inputs, target, format, readerOptions, idPrefix, signal, onProgress });
+    const empty = inputs.find((_, i) => built.segments[i].length === 0);
+    if (empty && load.failsOnEmptyFile) {
+      const message = `${empty.name} has no rows, and failOnEmptySegment is set. Remove the file, or the setting.`;
+      throw new TastevinError('INVALID_INPUT', message, { file: empty.name });
+    }
+
+    let outcome: FileLoadOutcome | undefined;
+    await services.catalog.commit((snapshot) => {
+      throwIfCancelled(signal);
+      const current = tableStillFitting(snapshot, config.tableName, built.segments.flat());
+      const files = nameFiles(load, built, current, services.now());
+      const names = new Set(files.map(({ name }) => name));
+      const replaced = current.segments.filter(({ name }) => load.replacesAll || names.has(wholeName(name)));
+      outcome = { files, replaced, counts: built.counts, notes: built.notes };
+      return [
+        { kind: 'deleteSegments', table: config.tableName, names: replaced.map(({ name }) => name) },
+        { kind: 'putSegments', table: config.tableName, segments: files.flatMap(({ segments }) => segments) },
+      ];
+    });
+    return outcome!;
+  });
+}
+
+function wholeName(segmentName: string): string {
+  return segmentName.replace(/\.part\d+$/, '');
+}
+
+function nameFiles(load: FileLoad, built: IngestResult, table: TableState, createdAt: number): LoadedFile[] {
+  const taken = new Set(table.segments.map(({ name }) => wholeName(name)));
+  const inputsByName = new Map<string, string>();
+  return load.inputs.map(({ name: input }, i) => {
+    const name = load.nameOf(built.segments[i], i, (candidate) => taken.has(candidate));
+    if (name !== wholeName(name)) {
+      const message = `The segment name ${name} ends as the parts of a large file do. Choose another postfix.`;
+      throw new TastevinError('INVALID_CONFIG', message);
+    }
+    if (built.segments[i].length > 0) {
+      if (inputsByName.has(name)) throw sameName(name, inputsByName.get(name)!, input);
+      inputsByName.set(name, input);
+    }
+    const partName = (part: number): string => (part === 0 ? name : `${name}.part${part + 1}`);
+    return {
+      input,
+      name,
+      segments: built.segments[i].map((content, part) => ({ ...content, name: partName(part), createdAt })),
+    };
+  });
+}
+
+function sameName(name: string, first: string, second: string): TastevinError {
+  return new TastevinError(
+    'CONFLICT',
+    `${first} and ${second} would both become the segment ${name}, and Pinot would keep only one. Nothing was loaded. ` +
+      'Under segmentNameGeneratorSpec.configs, set use.global.directory.sequence.id to true, and do not exclude the sequence id.',
+    { file: second },
+  );
+}
+
+/** Another tab may have dropped or changed the table while its files were being read. */
+function tableStillFitting(snapshot: Snapshot, name: string, segments: readonly SegmentContent[]): TableState {
+  const table = snapshot.tables.get(name);
+  const types = new Map(table && tableColumns(schemaOf(snapshot, table), table.config).map((c) => [c.name, c.type]));
+  const fits = segments.every(({ columns }) => columns.every((column) => types.get(column.name) === column.type));
+  if (table && fits) return table;
+  throw new TastevinError(
+    'CONFLICT',
+    `The table ${name} was changed or deleted during the load. Load the files again.`,
+  );
+}

@@ -1,0 +1,40 @@
+import { TastevinError } from '../../base/errors.ts';
+import { withoutType, withType } from '../../model/names.ts';
+import type { Schema } from '../../model/schema.ts';
+import type { Snapshot, TableState } from '../../store/catalog.ts';
+
+export function schemaNamed({ schemas }: Snapshot, name: string): Schema {
+  const schema = schemas.get(name);
+  if (schema) return schema;
+  throw new TastevinError('NOT_FOUND', `There is no schema ${name}. ${remedy(name, schemas.keys(), 'schemas')}`);
+}
+
+/** By a name with or without its type suffix. `type` is the REST parameter of that name. */
+export function findTable({ tables }: Snapshot, name: string, type?: string | null): TableState | undefined {
+  if (type && !/^(?:OFFLINE|REALTIME)$/i.test(type)) {
+    throw new TastevinError('INVALID_CONFIG', `"${type}" is not a table type. Write OFFLINE or REALTIME.`);
+  }
+  const table = tables.get(withType(name, 'OFFLINE'));
+  return !type || type.toUpperCase() === table?.config.tableType ? table : undefined;
+}
+
+export function tableNamed(snapshot: Snapshot, name: string, type?: string | null): TableState {
+  const table = findTable(snapshot, name, type);
+  if (table) return table;
+  const hint = remedy(name, [...snapshot.tables.keys()].map(withoutType), 'tables');
+  throw new TastevinError('UNKNOWN_TABLE', `There is no ${type ? `${type.toUpperCase()} ` : ''}table ${name}. ${hint}`);
+}
+
+export function schemaOf(snapshot: Snapshot, { config }: TableState): Schema {
+  return schemaNamed(snapshot, withoutType(config.tableName));
+}
+
+/** The name that differs from `name` only by case, which a query could not tell from it. */
+export function caseTwin(name: string, names: Iterable<string>): string | undefined {
+  return [...names].find((other) => other !== name && other.toLowerCase() === name.toLowerCase());
+}
+
+function remedy(name: string, names: Iterable<string>, collection: string): string {
+  const twin = caseTwin(withoutType(name), names);
+  return twin ? `Write ${twin}.` : `GET /${collection} lists them, and POST /${collection} adds one.`;
+}

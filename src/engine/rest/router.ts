@@ -1,0 +1,81 @@
+import { messageOf, TastevinError, throwIfCancelled, type ErrorCode } from '../../base/errors.ts';
+import type { Services } from '../services.ts';
+import { INGEST_ROUTES } from './ingest-routes.ts';
+import { QUERY_ROUTES } from './query-routes.ts';
+import { jsonResponse, type Route } from './route.ts';
+import { SCHEMA_ROUTES } from './schema-routes.ts';
+import { SEGMENT_ROUTES } from './segment-routes.ts';
+import { TABLE_ROUTES } from './table-routes.ts';
+
+const ROUTES: readonly Route[] = [
+  ['GET', '/health', () => new Response('OK')],
+  ...QUERY_ROUTES,
+  ...SCHEMA_ROUTES,
+  ...TABLE_ROUTES,
+  ...SEGMENT_ROUTES,
+  ...INGEST_ROUTES,
+];
+
+/** What is the caller's to fix stays under 500, since Pinot's clients retry from there up. */
+const STATUSES: Partial<Record<ErrorCode, number>> = {
+  INVALID_CONFIG: 400,
+  INVALID_INPUT: 400,
+  NOT_SUPPORTED: 400,
+  UNKNOWN_COLUMN: 400,
+  NOT_FOUND: 404,
+  UNKNOWN_TABLE: 404,
+  CONFLICT: 409,
+  LIMIT_EXCEEDED: 413,
+  STORAGE_FULL: 507,
+};
+
+/** Answers as Pinot's controller or broker would. Like `fetch`, it rejects only when the request is aborted. */
+export async function handleRequest(services: Services, request: Request): Promise<Response> {
+  const response = await dispatch(services, request).catch((error: unknown) => {
+    throwIfCancelled(request.signal);
+    const { code, message, place } =
+      error instanceof TastevinError ? error : new TastevinError('INTERNAL', messageOf(error));
+    const status = STATUSES[code] ?? 500;
+    return jsonResponse({ code: status, error: message, tastevinCode: code, place }, status);
+  });
+  return request.method === 'HEAD' ? new Response(null, response) : response;
+}
+
+async function dispatch(services: Services, request: Request): Promise<Response> {
+  throwIfCancelled(request.signal);
+  const { pathname, searchParams: query } = new URL(request.url);
+  const steps = pathname.split('/').filter(Boolean).map(decodeStep);
+  const matches = ROUTES.flatMap(([method, path, handle]) => {
+    const params = matchPath(path, steps);
+    return params ? [{ method, handle, params }] : [];
+  });
+  if (matches.length === 0) {
+    const known = '/schemas, /tables, /segments, /ingestFromFile, /sql, /query/sql and /health';
+    throw new TastevinError('NOT_FOUND', `There is nothing at ${pathname}. The API is under ${known}.`);
+  }
+  const match = matches.find(({ method }) => method === (request.method === 'HEAD' ? 'GET' : request.method));
+  if (!match) {
+    const allowed = [...new Set(matches.map(({ method }) => method))].join(', ');
+    const error = `${pathname} does not take ${request.method}. Use ${allowed}.`;
+    const response = jsonResponse({ code: 405, error, tastevinCode: 'NOT_SUPPORTED', place: {} }, 405);
+    response.headers.set('allow', allowed);
+    return response;
+  }
+  const answer = await match.handle({ services, request, query, params: match.params });
+  return answer instanceof Response ? answer : jsonResponse(answer);
+}
+
+function matchPath(pattern: string, steps: readonly string[]): string[] | undefined {
+  const parts = pattern.split('/').slice(1);
+  const isParam = (i: number): boolean => parts[i].startsWith('{');
+  const fits = parts.length === steps.length && steps.every((step, i) => isParam(i) || step === parts[i]);
+  return fits ? steps.filter((_, i) => isParam(i)) : undefined;
+}
+
+function decodeStep(step: string): string {
+  try {
+    return decodeURIComponent(step);
+  } catch {
+    throw new TastevinError('INVALID_CONFIG', `"${step}" in the path is badly escaped. Write a percent sign as %25.`);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Parsed } from '../../model/document.ts';
+import { withoutType } from '../../model/names.ts';
+import { parseTableConfig } from '../../model/parse-table-config.ts';
+import type { TableConfig } from '../../model/table-config.ts';
+import type { Snapshot, TableState } from '../../store/catalog.ts';
+import { define, refuseExistingTable } from './definitions.ts';
+import { findTable, schemaOf, tableNamed } from './lookup.ts';
+import { accepted, readDocument, uploadOf, type Call, type Route } from './route.ts';
+import { schemaJson } from './schema-routes.ts';
+import { tableMetadata, tableSize } from './segment-facts.ts';
+
+export const TABLE_ROUTES: readonly Route[] = [
+  ['GET', '/tables', listTables],
+  ['POST', '/tables', addTable],
+  ['POST', '/tables/validate', validateTable],
+  ['GET', '/tables/{table}', aboutTable(({ config }) => ({ [config.tableType]: config }))],
+  ['PUT', '/tables/{table}', updateTable],
+  ['DELETE', '/tables/{table}', deleteTable],
+  ['GET', '/tables/{table}/schema', aboutTable((table, snapshot) => schemaJson(schemaOf(snapshot, table)))],
+  ['GET', '/tables/{table}/size', aboutTable(tableSize)],
+  ['GET', '/tables/{table}/metadata', aboutTable(tableMetadata)],
+];
+
+/** A handler that answers from the catalog alone, about the table that the path names first. */
+export function aboutTable(describe: (table: TableState, snapshot: Snapshot, call: Call) => unknown): Route[2] {
+  return (call) =>
+    call.services.catalog.read((snapshot) =>
+      describe(tableNamed(snapshot, call.params[0], call.query.get('type')), snapshot, call),
+    );
+}
+
+function listTables({ services, query }: Call): Promise<object> {
+  const type = query.get('type');
+  return services.catalog.read((snapshot) => {
+    const names = [...snapshot.tables.keys()].filter((name) => findTable(snapshot, name, type));
+    // Pinot keeps the suffix when it is asked for one type.
+    return { tables: (type ? names : names.map(withoutType)).sort() };
+  });
+}
+
+async function addTable({ services, request }: Call): Promise<object> {
+  const config = await sentConfig(request);
+  const { tableName } = config.value;
+  await services.catalog.commit((snapshot) => {
+    refuseExistingTable(
+      snapshot,
+      config.value,
+      `Change it with PUT /tables/${withoutType(tableName)}, or delete it first.`,
+    );
+    return define(snapshot, { config });
+  });
+  return accepted(`Table ${tableName} successfully added`, config);
+}
+
+async function updateTable({ services, request, params: [name] }: Call): Promise<object> {
+  const config = await sentConfig(request);
+  if (withoutType(config.value.tableName) !== withoutType(name)) {
+    const message = `The URL names the table ${name}. Write that name here: a table cannot be renamed.`;
+    throw config.source.error({ path: ['tableName'], message });
+  }
+  await services.catalog.commit((snapshot) => {
+    tableNamed(snapshot, name);
+    return define(snapshot, { config });
+  });
+  return accepted(`Table config updated for ${name}`, config);
+}
+
+async function validateTable({ services, request }: Call): Promise<object> {
+  const config = await sentConfig(request);
+  await services.catalog.read((snapshot) => define(snapshot, { config }));
+  return { [config.value.tableType]: config.value, ...accepted(undefined, config) };
+}
+
+async function deleteTable({ services, query, params }: Call): Promise<object> {
+  let name = '';
+  await services.catalog.commit((snapshot) => {
+    name = tableNamed(snapshot, params[0], query.get('type')).config.tableName;
+    return [{ kind: 'deleteTable', name }];
+  });
+  return { status: `Tables: [${name}] deleted` };
+}
+
+async function sentConfig(request: Request): Promise<Parsed<TableConfig>> {
+  return readDocument(await uploadOf(request), parseTableConfig);
+}
