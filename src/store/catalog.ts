@@ -17,12 +17,14 @@ export interface TableState extends TableRecord {
 export interface Snapshot {
   readonly version: number;
   readonly schemas: ReadonlyMap<string, Schema>;
+  /** The schemas that `load` inferred and nobody has written since. */
+  readonly inferredSchemas: ReadonlySet<string>;
   /** By name with the type suffix. A table's schema has its name without the suffix. */
   readonly tables: ReadonlyMap<string, TableState>;
 }
 
 export type Change =
-  | { readonly kind: 'putSchema'; readonly schema: Schema }
+  | { readonly kind: 'putSchema'; readonly schema: Schema; readonly isInferred?: boolean }
   | { readonly kind: 'deleteSchema'; readonly name: string }
   /** Keeps the segments of a table that exists. */
   | { readonly kind: 'putTable'; readonly table: TableRecord }

@@ -1,0 +1,96 @@
+import { expose, transferHandlers, wrap, type Endpoint } from 'comlink';
+import { messageOf, TastevinError, type ErrorCode, type ErrorPlace } from '../base/errors.ts';
+
+export interface PlainError {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly place: ErrorPlace;
+  readonly stack?: string;
+}
+
+/** Anything but a TastevinError is a fault of ours. */
+export function toPlainError(error: unknown): PlainError {
+  const stack = error instanceof Error ? error.stack : undefined;
+  if (error instanceof TastevinError) return { code: error.code, message: error.message, place: error.place, stack };
+  return { code: 'INTERNAL', message: `Tastevin failed unexpectedly: ${messageOf(error)}`, place: {}, stack };
+}
+
+export function fromPlainError({ code, message, place, stack }: PlainError): TastevinError {
+  return Object.assign(new TastevinError(code, message, place), stack ? { stack } : {});
+}
+
+// Comlink's own handler keeps only an error's name, message and stack.
+transferHandlers.set('throw', {
+  ...transferHandlers.get('throw')!,
+  serialize: (thrown) => [toPlainError((thrown as { value: unknown }).value), []],
+  deserialize(plain) {
+    throw fromPlainError(plain as PlainError);
+  },
+});
+
+/** Answers calls to `api`. Use it in place of Comlink's `expose`, so that errors keep their code and place. */
+export function serve(api: object, endpoint: Endpoint): void {
+  expose(api, endpoint);
+}
+
+/** The way to another thread, as whoever started that thread hands it over. */
+export interface Link {
+  readonly endpoint: Endpoint;
+  /** Resolves when the other side answers calls. */
+  readonly ready: Promise<void>;
+  /** Resolves, with the cause, if the other side does not start or later dies. */
+  readonly failed: Promise<TastevinError>;
+  stop(): void;
+}
+
+type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
+
+/** Calls over a link. Unlike Comlink's, they reject when the other side dies or is stopped. */
+export class Connection<Api extends object> {
+  readonly api: Api;
+  readonly #pending = new Set<(error: TastevinError) => void>();
+  readonly #start: () => Link;
+  #link?: Link;
+  #remote?: Promise<[Methods]>;
+  #endedBy?: TastevinError;
+
+  /** The link is started by the first call. */
+  constructor(start: () => Link) {
+    this.#start = start;
+    this.api = new Proxy({} as Api, {
+      get: (_, method) =>
+        typeof method === 'string' && method !== 'then' ? (...args: unknown[]) => this.#call(method, args) : undefined,
+    });
+  }
+
+  get hasEnded(): boolean {
+    return this.#endedBy !== undefined;
+  }
+
+  /** Stops the other side. Pending and later calls reject with `reason`. */
+  end(reason: TastevinError): void {
+    if (this.#endedBy) return;
+    this.#endedBy = reason;
+    this.#link?.stop();
+    for (const reject of this.#pending) reject(reason);
+    this.#pending.clear();
+  }
+
+  #call(method: string, args: unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.#endedBy) return reject(this.#endedBy);
+      const remote = (this.#remote ??= this.#connect());
+      const reply = remote.then(([methods]) => methods[method](...args));
+      this.#pending.add(reject);
+      void reply.then(resolve, reject).finally(() => this.#pending.delete(reject));
+    });
+  }
+
+  /** The proxy travels in an array, since a promise would ask it for its `then`. */
+  async #connect(): Promise<[Methods]> {
+    const link = (this.#link = this.#start());
+    void link.failed.then((error) => this.end(error));
+    await link.ready;
+    return [wrap<Methods>(link.endpoint) as Methods];
+  }
+}

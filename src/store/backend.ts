@@ -1,0 +1,31 @@
+export const AREAS = ['catalog', 'loose', 'buffers', 'files'] as const;
+export type Area = (typeof AREAS)[number];
+
+/** The records of one group can be deleted together. */
+export type Key = [group: string, name: string];
+
+export interface Entry<T> {
+  readonly key: Key;
+  readonly value: T;
+}
+
+export type Write =
+  | { readonly kind: 'put'; readonly area: Area; readonly key: Key; readonly value: unknown }
+  | { readonly kind: 'delete'; readonly area: Area; readonly key: Key }
+  | { readonly kind: 'deleteGroup'; readonly area: Area; readonly group: string };
+
+/** A number that a record must hold for a write to go ahead. A missing record holds 0. */
+export interface Condition {
+  readonly area: Area;
+  readonly key: Key;
+  readonly value: number;
+}
+
+/** Keyed records. Each call is one transaction, and the caller owns what it returns. */
+export interface Backend {
+  get<T>(area: Area, keys: readonly Key[]): Promise<(T | undefined)[]>;
+  /** In no promised order. */
+  list<T>(area: Area): Promise<Entry<T>[]>;
+  /** Makes all of the writes durable, in order, or none. Gives false if the condition did not hold. */
+  write(writes: readonly Write[], condition?: Condition): Promise<boolean>;
+}

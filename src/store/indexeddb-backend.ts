@@ -1,0 +1,136 @@
+import { openDB, unwrap, type IDBPDatabase, type IDBPTransaction } from 'idb';
+import { messageOf, TastevinError } from '../base/errors.ts';
+import { AREAS, type Area, type Backend, type Condition, type Entry, type Key, type Write } from './backend.ts';
+
+/** The IndexedDB version. Raise it, with a migration, for any change to what is stored. */
+export const FORMAT_VERSION = 1;
+
+export class IndexedDbBackend implements Backend {
+  readonly #database: IDBPDatabase;
+  readonly #lost: AbortSignal;
+
+  /** `onLost` hears that the connection ended: the database was deleted, or a newer release wants to upgrade it. */
+  static async open(name: string, onLost?: (error: TastevinError) => void): Promise<IndexedDbBackend> {
+    const lost = new AbortController();
+    const lose = (): void => {
+      database.close();
+      const message = `The database "${name}" was deleted, or upgraded by a newer Tastevin. Reload the page.`;
+      const error = new TastevinError('STORAGE_UNAVAILABLE', message);
+      lost.abort(error);
+      onLost?.(error);
+    };
+    const database = await connect(name, lose);
+    return new IndexedDbBackend(database, lost.signal);
+  }
+
+  private constructor(database: IDBPDatabase, lost: AbortSignal) {
+    this.#database = database;
+    this.#lost = lost;
+  }
+
+  get<T>(area: Area, keys: readonly Key[]): Promise<(T | undefined)[]> {
+    return this.#run(() => {
+      const { store } = this.#beginRead(area);
+      return Promise.all(keys.map((key) => store.get(key) as Promise<T | undefined>));
+    });
+  }
+
+  list<T>(area: Area): Promise<Entry<T>[]> {
+    return this.#run(async () => {
+      const { store } = this.#beginRead(area);
+      const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
+      return keys.map((key, i) => ({ key: key as Key, value: values[i] as T }));
+    });
+  }
+
+  write(writes: readonly Write[], condition?: Condition): Promise<boolean> {
+    const areas = new Set([...writes, ...(condition ? [condition] : [])].map(({ area }) => area));
+    if (areas.size === 0) return Promise.resolve(true);
+    return this.#run(async () => {
+      // Without `strict`, a transaction completes before the operating system has flushed it.
+      const transaction = this.#database.transaction([...areas], 'readwrite', { durability: 'strict' });
+      const issue = async (): Promise<boolean> => {
+        if (condition) {
+          const found: unknown = await transaction.objectStore(condition.area).get(condition.key);
+          if ((found ?? 0) !== condition.value) return false;
+        }
+        issueAll(unwrap(transaction), writes);
+        return true;
+      };
+      const [isWritten] = await Promise.all([issue(), transaction.done]);
+      return isWritten;
+    });
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #beginRead(area: Area): IDBPTransaction<unknown, [Area]> {
+    const transaction = this.#database.transaction(area);
+    // The requests report the same failure.
+    transaction.done.catch(() => {});
+    return transaction;
+  }
+
+  async #run<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      this.#lost.throwIfAborted();
+      throw storageError(this.#database.name, error);
+    }
+  }
+}
+
+async function connect(name: string, lose: () => void): Promise<IDBPDatabase> {
+  let database: IDBPDatabase;
+  try {
+    database = await openDB(name, FORMAT_VERSION, {
+      upgrade: (created) => AREAS.forEach((area) => created.createObjectStore(area)),
+      blocking: lose,
+      terminated: lose,
+    });
+  } catch (error) {
+    throw storageError(name, error);
+  }
+  if (AREAS.every((area) => database.objectStoreNames.contains(area))) return database;
+  database.close();
+  const message = `The IndexedDB database "${name}" belongs to another program. Open Tastevin under another name.`;
+  throw new TastevinError('STORAGE_UNAVAILABLE', message);
+}
+
+/** Only the transaction's outcome counts, so the requests need no promises of their own. */
+function issueAll(transaction: IDBTransaction, writes: readonly Write[]): void {
+  try {
+    for (const write of writes) {
+      const store = transaction.objectStore(write.area);
+      if (write.kind === 'put') store.put(write.value, write.key);
+      else if (write.kind === 'delete') store.delete(write.key);
+      // An array sorts after every string.
+      else store.delete(IDBKeyRange.bound([write.group], [write.group, []]));
+    }
+  } catch (error) {
+    transaction.abort();
+    throw error;
+  }
+}
+
+function storageError(database: string, error: unknown): TastevinError {
+  const { name } = error as Error;
+  if (name === 'QuotaExceededError') {
+    return new TastevinError(
+      'STORAGE_FULL',
+      `The browser has no room left for the database "${database}", and nothing was changed. ` +
+        'Drop a table, remove workspace files or free some disk space, then try again.',
+    );
+  }
+  return new TastevinError(
+    'STORAGE_UNAVAILABLE',
+    name === 'VersionError'
+      ? `The database "${database}" was written by a newer Tastevin, or by another program, and was left untouched. ` +
+          'Use the newer release, or open another name.'
+      : `IndexedDB failed on the database "${database}" (${name}: ${messageOf(error)}). ` +
+          "Check that the disk has room and that this site may store data, or open with storage: 'memory'.",
+  );
+}

@@ -1,0 +1,47 @@
+export type Release = () => void;
+
+/** Exclusive locks, shared by every tab that has one database open. A tab's locks end with it. */
+export interface Locks {
+  /** Waits for the lock. The signal ends the wait, by rejecting. */
+  hold(name: string, signal?: AbortSignal): Promise<Release>;
+  /** The names that anyone holds now. */
+  held(): Promise<string[]>;
+}
+
+export function webLocks(manager: LockManager, database: string): Locks {
+  const prefix = `tastevin/${encodeURIComponent(database)}/`;
+  return {
+    hold: (name, signal) =>
+      new Promise((resolve, reject) => {
+        manager.request(prefix + name, { signal }, () => new Promise<void>(resolve)).catch(reject);
+      }),
+    async held() {
+      const { held = [] } = await manager.query();
+      return held.flatMap(({ name }) => (name?.startsWith(prefix) ? name.slice(prefix.length) : []));
+    },
+  };
+}
+
+/** For a database that lives in one thread. */
+export function localLocks(): Locks {
+  const holders = new Map<string, Promise<void>>();
+  return {
+    async hold(name, signal) {
+      const aborted = new Promise((resolve) => signal?.addEventListener('abort', resolve, { once: true }));
+      while (holders.has(name) && !signal?.aborted) await Promise.race([holders.get(name), aborted]);
+      signal?.throwIfAborted();
+      let wake: () => void;
+      holders.set(name, new Promise((resolve) => (wake = resolve)));
+      return () => {
+        holders.delete(name);
+        wake();
+      };
+    },
+    held: async () => [...holders.keys()],
+  };
+}
+
+/** Unlike `crypto.randomUUID`, this also works on an insecure origin. */
+export function randomId(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36).padStart(7, '0')).join('');
+}

@@ -1,0 +1,154 @@
+import { TastevinError } from '../base/errors.ts';
+import type { Backend } from './backend.ts';
+import { readSnapshot, readVersion, recordWrites, VERSION_KEY } from './catalog-records.ts';
+import type { Catalog, Change, Snapshot } from './catalog.ts';
+import { applyChanges } from './changes.ts';
+import type { Locks } from './locks.ts';
+import { markLoose, Sweeper, unmarkLoose } from './sweeper.ts';
+import { VersionPin } from './version-pin.ts';
+
+/** Tells other tabs of a version that is already durable. With its changes, they need not read the catalog again. */
+interface Announcement {
+  readonly version: number;
+  readonly changes?: readonly Change[];
+}
+
+export interface CatalogSetup {
+  readonly backend: Backend;
+  readonly locks: Locks;
+  /** To the other tabs, if there can be any. */
+  readonly channel?: BroadcastChannel;
+}
+
+/** How long a commit waits for other tabs to take it up. A tab that is stuck or busy must not hold up the rest. */
+const CATCH_UP_MS = 100;
+
+/** A catalog that is read from memory, and kept in step with the backend and with other tabs. */
+export class SharedCatalog implements Catalog {
+  /** Called when there is a newer snapshot. */
+  onChange: () => void = () => {};
+  /** Called when an older snapshot has lost its last reader, with those that can still be read. */
+  onRelease: (inUse: readonly Snapshot[]) => void = () => {};
+
+  readonly #backend: Backend;
+  readonly #channel?: BroadcastChannel;
+  readonly #pin: VersionPin;
+  readonly #sweeper: Sweeper;
+  readonly #closed = new AbortController();
+  readonly #readers = new Map<Snapshot, number>();
+  #snapshot: Snapshot = { version: 0, schemas: new Map(), inferredSchemas: new Set(), tables: new Map() };
+  /** The latest version that is known to exist. */
+  #announced = 0;
+  #commits: Promise<unknown> = Promise.resolve();
+
+  static async open(setup: CatalogSetup): Promise<SharedCatalog> {
+    const catalog = new SharedCatalog(setup);
+    try {
+      await catalog.#pin.whenHeld();
+      await catalog.#reload();
+    } catch (error) {
+      await catalog.close();
+      throw error;
+    }
+    // A tab may have died between a commit and its announcement.
+    catalog.#announce({ version: catalog.#snapshot.version });
+    void catalog.#sweeper.removeAbandoned().then(() => catalog.#sweeper.removeRetired(catalog.#closed.signal));
+    return catalog;
+  }
+
+  private constructor({ backend, locks, channel }: CatalogSetup) {
+    this.#backend = backend;
+    this.#channel = channel;
+    this.#pin = new VersionPin(locks);
+    this.#sweeper = new Sweeper(backend, locks, this.#pin);
+    if (channel) channel.onmessage = ({ data }: MessageEvent<Announcement>) => this.#hear(data);
+  }
+
+  async read<T>(use: (snapshot: Snapshot) => T | Promise<T>): Promise<T> {
+    this.#closed.signal.throwIfAborted();
+    if (this.#announced > this.#snapshot.version) await this.#reload();
+    const snapshot = this.#snapshot;
+    this.#readers.set(snapshot, (this.#readers.get(snapshot) ?? 0) + 1);
+    try {
+      return await use(snapshot);
+    } finally {
+      const readers = this.#readers.get(snapshot)! - 1;
+      if (readers > 0) this.#readers.set(snapshot, readers);
+      else this.#readers.delete(snapshot);
+      if (readers === 0 && snapshot !== this.#snapshot) this.#releaseUnread();
+    }
+  }
+
+  async commit(decide: (snapshot: Snapshot) => readonly Change[]): Promise<void> {
+    const committed = this.#commits.then(async () => {
+      while (!(await this.#tryCommit(decide)));
+    });
+    this.#commits = committed.catch(() => {});
+    await committed;
+    if (!this.#channel) return;
+    // So that a query which another tab starts after this call sees its result.
+    await this.#pin.outwait(this.#snapshot.version, 'others', AbortSignal.timeout(CATCH_UP_MS)).catch(() => {});
+  }
+
+  async stage<T>(build: (idPrefix: string) => Promise<T>): Promise<T> {
+    this.#closed.signal.throwIfAborted();
+    return this.#sweeper.protect(build);
+  }
+
+  /** Later calls fail with `reason`. */
+  async close(reason = new TastevinError('CLOSED', 'The database is closed. Open it again.')): Promise<void> {
+    this.#closed.abort(reason);
+    this.#channel?.close();
+    await this.#pin.release();
+  }
+
+  /** Gives false if another tab committed first. */
+  async #tryCommit(decide: (snapshot: Snapshot) => readonly Change[]): Promise<boolean> {
+    this.#closed.signal.throwIfAborted();
+    if ((await readVersion(this.#backend)) > this.#snapshot.version) await this.#reload();
+    const before = this.#snapshot;
+    const changes = decide(before);
+    if (changes.length === 0) return true;
+
+    const { snapshot, published, retired } = applyChanges(before, changes);
+    const { version } = snapshot;
+    const marks = [...published.map(unmarkLoose), ...retired.map((id) => markLoose(id, version))];
+    const condition = { area: 'catalog', key: VERSION_KEY, value: before.version } as const;
+    if (!(await this.#backend.write([...recordWrites(changes, version), ...marks], condition))) return false;
+
+    this.#announce({ version, changes });
+    this.#adopt(snapshot);
+    if (retired.length > 0) void this.#sweeper.removeRetired(this.#closed.signal);
+    return true;
+  }
+
+  #announce(announcement: Announcement): void {
+    if (!this.#closed.signal.aborted) this.#channel?.postMessage(announcement);
+  }
+
+  #hear({ version, changes }: Announcement): void {
+    if (version <= this.#snapshot.version) return;
+    this.#announced = Math.max(this.#announced, version);
+    if (changes && version === this.#snapshot.version + 1) this.#adopt(applyChanges(this.#snapshot, changes).snapshot);
+    // If this fails, the next read tries again and reports it.
+    else this.#reload().catch(() => {});
+  }
+
+  async #reload(): Promise<void> {
+    await this.#pin.whenHeld();
+    this.#adopt(await readSnapshot(this.#backend));
+  }
+
+  #adopt(snapshot: Snapshot): void {
+    if (snapshot.version <= this.#snapshot.version) return;
+    this.#snapshot = snapshot;
+    this.#releaseUnread();
+    this.onChange();
+  }
+
+  #releaseUnread(): void {
+    const inUse = [...new Set([...this.#readers.keys(), this.#snapshot])];
+    this.#pin.advance(Math.min(...inUse.map(({ version }) => version)));
+    this.onRelease(inUse);
+  }
+}
