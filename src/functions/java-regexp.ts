@@ -1,0 +1,98 @@
+import { messageOf } from '../base/errors.ts';
+import { badArgument } from './definition.ts';
+import { escapeRegExp } from './like.ts';
+
+/** Java's named classes, as the inside of a character class. */
+const NAMED_CLASSES = new Map([
+  ['Lower', 'a-z'],
+  ['Upper', 'A-Z'],
+  ['Alpha', 'a-zA-Z'],
+  ['Digit', '0-9'],
+  ['Alnum', 'a-zA-Z0-9'],
+  ['XDigit', '0-9a-fA-F'],
+  ['Punct', '!-\\/:-@\\[-`\\{-~'],
+  ['Space', ' \\t-\\r'],
+  ['Blank', ' \\t'],
+  ['ASCII', '\\0-\\x7f'],
+]);
+
+const ANCHORS = new Map([
+  ['\\A', '(?<![^])'],
+  ['\\z', '(?![^])'],
+  ['\\Z', '(?=\\n?(?![^]))'],
+]);
+
+const PIECE = /\\Q.*?(?:\\E|$)|\\[pPx]\{\w*\}|\\.|\{\d+(?:,\d*)?\}|&&|\[\^?\]?|./gsu;
+
+/** Compiles a pattern in Java's syntax. The few forms that JavaScript lacks are refused, never read another way. */
+export function compileJavaRegExp(pattern: string, ignoresCase: boolean): RegExp {
+  const inline = /^\(\?([imsu]+)\)/.exec(pattern);
+  const flags = new Set(`gu${inline?.[1] ?? ''}${ignoresCase ? 'i' : ''}`);
+  try {
+    return new RegExp(translate(pattern.slice(inline?.[0].length ?? 0)), [...flags].join(''));
+  } catch (error) {
+    const cause = messageOf(error).split(': ').at(-1) ?? '';
+    throw badArgument(`The regular expression '${pattern.slice(0, 100)}' is not valid, or not supported: ${cause}.`);
+  }
+}
+
+function translate(pattern: string): string {
+  let isInClass = false;
+  return pattern.replace(PIECE, (piece) => {
+    if (piece.startsWith('\\')) return translateEscape(piece, isInClass);
+    if (isInClass && (piece.startsWith('[') || piece === '&&')) throw new Error('a class inside a class');
+    if (piece.startsWith('[')) {
+      isInClass = true;
+      return piece.replace(']', '\\]');
+    }
+    if (piece === ']' && isInClass) {
+      isInClass = false;
+      return piece;
+    }
+    return piece === ']' || piece === '}' ? `\\${piece}` : piece;
+  });
+}
+
+function translateEscape(piece: string, isInClass: boolean): string {
+  if (piece.startsWith('\\Q')) return escapeRegExp(piece.slice(2).replace(/\\E$/, ''));
+  if (piece.startsWith('\\x{')) return piece.replace('x', 'u');
+  // Java lets a backslash stand before any punctuation.
+  if (/^\\[^a-zA-Z0-9]$/su.test(piece)) return `\\u{${piece.codePointAt(1)?.toString(16)}}`;
+  const named = piece === '\\s' || piece === '\\S' ? 'Space' : /^\\p\{(\w+)\}$/i.exec(piece)?.[1];
+  const members = NAMED_CLASSES.get(named ?? '');
+  if (members === undefined) return ANCHORS.get(piece) ?? piece;
+  const isNegated = piece[1] === 'P' || piece[1] === 'S';
+  if (!isInClass) return `[${isNegated ? '^' : ''}${members}]`;
+  // `[\s\S]` must still match everything, so a negated class lists the rest.
+  if (piece === '\\S') return '\\0-\\x08\\x0e-\\x1f!-\\u{10ffff}';
+  if (isNegated) throw new Error('a negated class inside a class');
+  return members;
+}
+
+/** Reads a replacement in Java's syntax, where `$1` and `${name}` are groups and a backslash escapes. */
+export function compileReplacement(template: string): (match: RegExpExecArray) => string {
+  const pieces = template.match(/\\.|\$\d+|\$\{\w+\}|[^\\$]+|./gsu) ?? [];
+  const expanders = pieces.map((piece): ((match: RegExpExecArray) => string) => {
+    if (piece === '$' || piece === '\\') throw badArgument(`In a replacement, write \\${piece} for a plain ${piece}.`);
+    if (piece.startsWith('\\')) return () => piece.slice(1);
+    if (!piece.startsWith('$')) return () => piece;
+    return piece[1] === '{'
+      ? (match) => namedGroup(match, piece.slice(2, -1))
+      : (match) => numberedGroup(match, piece.slice(1));
+  });
+  return (match) => expanders.reduce((text, expand) => text + expand(match), '');
+}
+
+function namedGroup({ groups = {} }: RegExpExecArray, name: string): string {
+  if (!Object.hasOwn(groups, name)) throw badArgument(`The pattern has no group named ${name}.`);
+  return groups[name] ?? '';
+}
+
+/** As many digits as name a group are its number, and the rest are text. */
+function numberedGroup(match: RegExpExecArray, digits: string): string {
+  for (let length = digits.length; length > 0; length--) {
+    const group = Number(digits.slice(0, length));
+    if (group < match.length) return (match[group] ?? '') + digits.slice(length);
+  }
+  throw badArgument(`The pattern has no group ${digits[0]}.`);
+}

@@ -1,0 +1,110 @@
+import { comparatorFor } from '../../base/compare.ts';
+import { isArrayType, type Scalar, type SqlType, type Value } from '../../base/types.ts';
+import { callOf, caseOf, isNull, literal, not } from '../../expr/build.ts';
+import { castTo, commonType } from '../../expr/coerce.ts';
+import type { Expr } from '../../expr/expression.ts';
+import { constantOf, type Dialect, type FunctionFamily, type ScalarFunction } from '../definition.ts';
+import { typeNamed } from '../type-names.ts';
+import { compareIn } from './predicates.ts';
+
+/** What Pinot's single-stage engine computes in place of a null when null handling is off. */
+export function placeholderOf(type: SqlType): Value {
+  if (isArrayType(type)) return [];
+  if (type === 'BYTES') return new Uint8Array();
+  if (type === 'STRING' || type === 'JSON') return '';
+  return constantOf(castTo(literal('INT', 0), type)) ?? null;
+}
+
+export function hasNoNulls({ isMultistage, seesNulls }: Dialect): boolean {
+  return !isMultistage && !seesNulls;
+}
+
+/** `operands` is condition, result, ..., else, in any types that mix. */
+function choose(operands: readonly Expr[], dialect: Dialect): Expr {
+  const isCondition = (i: number): boolean => i % 2 === 0 && i < operands.length - 1;
+  const type = commonType(operands.filter((_, i) => !isCondition(i)));
+  const usesPlaceholder = hasNoNulls(dialect) && type !== 'UNKNOWN';
+  return caseOf(
+    operands.map((operand, i) => {
+      if (isCondition(i)) return castTo(operand, 'BOOLEAN');
+      return usesPlaceholder && operand.type === 'UNKNOWN' ? literal(type, placeholderOf(type)) : castTo(operand, type);
+    }),
+  );
+}
+
+const NULL = literal('UNKNOWN', null);
+
+function extremeOf(name: string, sign: number, adjective: string): ScalarFunction {
+  return {
+    names: [name],
+    signatures: ['a SCALAR, b SCALAR... -> the common type'],
+    summary: `The ${adjective} argument that is not null. In the multi-stage dialect, INT and FLOAT give a DOUBLE.`,
+    seesNulls: true,
+    lower: (args, site) => {
+      const common = commonType(args);
+      const type = site.isMultistage && (common === 'INT' || common === 'FLOAT') ? 'DOUBLE' : common;
+      return site.call(
+        type,
+        args.map((arg) => castTo(arg, type)),
+      );
+    },
+    prepare: ({ type }) => {
+      const compare = comparatorFor(type);
+      return (...values: (Scalar | null)[]) =>
+        values.reduce((best, value) =>
+          best === null || (value !== null && sign * compare(value, best) > 0) ? value : best,
+        );
+    },
+  };
+}
+
+function cast(value: Expr, typeName: string): Expr {
+  const type = typeNamed(typeName);
+  // Pinot lets a multi-value column be cast by its element's type.
+  const converted = castTo(value, isArrayType(value.type) && !isArrayType(type) ? typeNamed(`${type}_ARRAY`) : type);
+  const size = /\((\d+)(?:,(\d+))?\)$/.exec(typeName);
+  if (size && type === 'STRING') return callOf('leftSubStr', type, [converted, literal('INT', Number(size[1]))]);
+  if (size && type === 'BIG_DECIMAL')
+    return callOf('roundDecimal', type, [converted, literal('INT', Number(size[2] ?? 0))]);
+  return converted;
+}
+
+export const CONDITIONAL: FunctionFamily = {
+  title: 'Choice and conversion',
+  scalars: [
+    {
+      names: ['case', 'caseWhen'],
+      signatures: ['condition SCALAR, result ANY... -> the common type'],
+      summary: 'Written `CASE WHEN condition THEN result ... ELSE result END`.',
+      lower: (args, site) => choose(args.length % 2 === 0 ? [...args, NULL] : args, site),
+    },
+    {
+      names: ['coalesce'],
+      signatures: ['value ANY... -> the common type'],
+      summary: 'The first value that is not null.',
+      seesNulls: true,
+      lower: (args, site) => {
+        const tested = hasNoNulls(site) ? [...args, NULL] : args;
+        return choose(
+          tested.flatMap((arg, i) => (i < tested.length - 1 ? [not(isNull(arg)), arg] : [arg])),
+          site,
+        );
+      },
+    },
+    {
+      names: ['nullIf'],
+      signatures: ['a SCALAR, b SCALAR -> the type of a'],
+      summary: 'Null if the two are equal, else `a`.',
+      lower: ([a, b], site) => caseOf([compareIn(site, '=', a, b), literal(a.type, null), a]),
+    },
+    extremeOf('least', -1, 'smallest'),
+    extremeOf('greatest', 1, 'largest'),
+    {
+      names: ['cast'],
+      signatures: ['value ANY, type const STRING -> that type'],
+      summary:
+        'Written `CAST(value AS type)`. A fraction is cut toward zero, and a value that does not fit is an error.',
+      lower: ([value, type]) => cast(value, constantOf<string>(type) ?? ''),
+    },
+  ],
+};

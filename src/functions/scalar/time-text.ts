@@ -1,0 +1,128 @@
+import { MILLIS_PER_DAY, parseTimestamp } from '../../base/timestamp.ts';
+import { callOf, literal } from '../../expr/build.ts';
+import { castTo } from '../../expr/coerce.ts';
+import type { Call, Expr } from '../../expr/expression.ts';
+import {
+  badArgument,
+  compiledArgument,
+  constantOf,
+  type CallSite,
+  type FunctionFamily,
+  type RowFunction,
+} from '../definition.ts';
+import { FIELDS, floorMod } from '../time/calendar.ts';
+import { NANOS_PER_MILLI, nanosIn, over, rescale, times } from '../time/epoch-units.ts';
+import { parseGranularity, parseTimeFormat, type TimeFormat } from '../time/format-spec.ts';
+import { patternParser } from '../time/pattern-parser.ts';
+import { patternPrinter } from '../time/pattern.ts';
+import { instantOf, zoneNamed } from '../time/zone.ts';
+
+/** How far into the next larger unit a local time is. Pinot's zoned buckets start again with each of those. */
+const POSITIONS = new Map<string, (local: number) => number>([
+  ['MILLISECONDS', FIELDS.millisecond],
+  ['SECONDS', FIELDS.second],
+  ['MINUTES', FIELDS.minute],
+  ['HOURS', FIELDS.hour],
+  ['DAYS', (local) => FIELDS.dayOfMonth(local) - 1],
+]);
+
+const text = (value: string): Expr => literal('STRING', value);
+const textOf = (arg: Expr): string => constantOf<string>(arg) ?? '';
+
+function millisFrom(time: Expr, format: TimeFormat): Expr {
+  if (format.kind === 'timestamp') return castTo(castTo(time, 'TIMESTAMP'), 'LONG');
+  if (format.kind === 'epoch')
+    return rescale(times(castTo(time, 'LONG'), format.size), format.unitNanos, NANOS_PER_MILLI);
+  return castTo(
+    callOf('fromDateTime', 'TIMESTAMP', [castTo(time, 'STRING'), text(format.pattern), text(format.zone)]),
+    'LONG',
+  );
+}
+
+function dateTimeConvert([time, from, to, granularity, bucketZone]: readonly Expr[], site: CallSite): Expr {
+  const millis = millisFrom(time, parseTimeFormat(textOf(from)));
+  const output = parseTimeFormat(textOf(to));
+  const zonedBucket = (zone: Expr): Expr => site.call('TIMESTAMP', [castTo(millis, 'TIMESTAMP'), granularity, zone]);
+  if (output.kind === 'text') {
+    const start = zonedBucket(bucketZone ?? text(output.zone));
+    return callOf('toDateTime', 'STRING', [start, text(output.pattern), text(output.zone)]);
+  }
+  const { size, unit } = parseGranularity(textOf(granularity));
+  const width = (BigInt(size) * nanosIn(unit)) / NANOS_PER_MILLI || 1n;
+  const start = bucketZone ? castTo(zonedBucket(bucketZone), 'LONG') : times(over(millis, width), width);
+  if (output.kind === 'epoch') return over(rescale(start, NANOS_PER_MILLI, output.unitNanos), output.size);
+  return site.isMultistage ? castTo(start, 'TIMESTAMP') : start;
+}
+
+function zonedBucketBody({ args }: Call): RowFunction {
+  const { size, unit } = parseGranularity(textOf(args[1]));
+  const zone = zoneNamed(textOf(args[2]));
+  const width = Number(nanosIn(unit) / NANOS_PER_MILLI);
+  const positionOf = POSITIONS.get(unit);
+  if (!positionOf) return (time: number) => time;
+  return (time: number) => {
+    const offset = zone.offsetAt(time);
+    const local = time + offset;
+    const start = local - floorMod(local, width) - (positionOf(local) % size) * width;
+    return instantOf(start, zone, width < MILLIS_PER_DAY ? offset : undefined);
+  };
+}
+
+function parserBody({ args }: Call): RowFunction {
+  const parserOf = compiledArgument(args[1], patternParser);
+  const zoneOf = compiledArgument(args[2], zoneNamed);
+  return (value: string, pattern: string, zone = 'UTC', otherwise?: number) => {
+    const time = parserOf(pattern)(value, zoneOf(zone)) ?? otherwise;
+    if (time === undefined) throw badArgument(`'${value.slice(0, 60)}' is not a time in the pattern '${pattern}'.`);
+    return time;
+  };
+}
+
+export const TIME_TEXT: FunctionFamily = {
+  title: 'Time formats',
+  scalars: [
+    {
+      names: ['toDateTime'],
+      signatures: ['time TIMESTAMP, pattern STRING, [zone STRING] -> STRING'],
+      summary: "Prints a time by a Joda pattern such as `'yyyy-MM-dd HH:mm:ss'`, in UTC or the zone.",
+      prepare: ({ args }) => {
+        const printerOf = compiledArgument(args[1], patternPrinter);
+        const zoneOf = compiledArgument(args[2], zoneNamed);
+        return (time: number, pattern: string, zone = 'UTC') => printerOf(pattern)(time, zoneOf(zone));
+      },
+    },
+    {
+      names: ['fromDateTime'],
+      signatures: ['text STRING, pattern STRING, [zone STRING], [otherwise TIMESTAMP] -> LONG or TIMESTAMP'],
+      summary: 'Reads a time by a Joda pattern: as epoch millis in the single-stage dialect, else as a TIMESTAMP.',
+      lower: (_, site) => castTo(site.call('TIMESTAMP'), site.isMultistage ? 'TIMESTAMP' : 'LONG'),
+      prepare: parserBody,
+    },
+    {
+      names: ['toIso8601'],
+      signatures: ['time TIMESTAMP -> STRING'],
+      summary: 'Prints a time like `2024-03-31T01:00:00Z`.',
+      apply: (time: number) => new Date(time).toISOString().replace('.000Z', 'Z'),
+    },
+    {
+      names: ['fromIso8601'],
+      signatures: ['text STRING -> LONG'],
+      summary: 'Reads an ISO 8601 time as epoch millis.',
+      apply: (value: string) => {
+        const time = parseTimestamp(value);
+        if (time === undefined) throw badArgument(`'${value.slice(0, 60)}' is not a time like 2024-03-31T01:00:00Z.`);
+        return BigInt(time);
+      },
+    },
+    {
+      names: ['dateTimeConvert'],
+      signatures: [
+        'time SCALAR, from const STRING, to const STRING, granularity const STRING, [zone const STRING] -> LONG or STRING',
+      ],
+      summary:
+        "Converts between two of Pinot's time formats, such as `'1:MILLISECONDS:EPOCH'`, in buckets such as `'15:MINUTES'`.",
+      lower: dateTimeConvert,
+      prepare: zonedBucketBody,
+    },
+  ],
+};

@@ -1,0 +1,95 @@
+import type { TastevinError } from '../base/errors.ts';
+import { CLAUSE_WORDS, RESERVED_WORDS } from '../base/sql-names.ts';
+import { tokenize, type Token } from './lexer.ts';
+import { checkNesting } from './limits.ts';
+import { errorAt } from './place.ts';
+import type { Span } from './syntax.ts';
+
+/** The parser's position among the tokens. Keywords are given in lower case. */
+export class Cursor {
+  private readonly tokens: readonly Token[];
+  private position = 0;
+  private depth = 0;
+
+  constructor(private readonly sql: string) {
+    this.tokens = tokenize(sql);
+  }
+
+  peek(ahead = 0): Token {
+    return this.tokens[Math.min(this.position + ahead, this.tokens.length - 1)];
+  }
+
+  next(): Token {
+    const token = this.peek();
+    if (token.kind !== 'end') this.position++;
+    return token;
+  }
+
+  /** Whether the next tokens are these, in order. */
+  at(...keys: string[]): boolean {
+    return keys.every((key, ahead) => this.peek(ahead).key === key);
+  }
+
+  /** Takes the next tokens if they are these. */
+  take(...keys: string[]): boolean {
+    if (!this.at(...keys)) return false;
+    this.position += keys.length;
+    return true;
+  }
+
+  takeOneOf(...keys: string[]): string | undefined {
+    return keys.includes(this.peek().key) ? this.next().key : undefined;
+  }
+
+  expect(...keys: string[]): void {
+    for (const key of keys) if (!this.take(key)) throw this.expected(key.toUpperCase());
+  }
+
+  name(what: string): string {
+    const { kind, key } = this.peek();
+    if (kind === 'quoted' || (kind === 'word' && !RESERVED_WORDS.has(key))) return this.next().text;
+    throw this.expectedName(what);
+  }
+
+  alias(): string | undefined {
+    if (this.take('as')) return this.peek().kind === 'string' ? this.next().text : this.name('an alias');
+    const { kind, key } = this.peek();
+    const isName = kind === 'quoted' || (kind === 'word' && !RESERVED_WORDS.has(key) && !CLAUSE_WORDS.has(key));
+    return isName ? this.next().text : undefined;
+  }
+
+  /** One or more items with commas between them. */
+  list<T>(item: () => T): T[] {
+    const items = [item()];
+    while (this.take(',')) items.push(item());
+    return items;
+  }
+
+  /** Every recursion of the parser goes through here. */
+  nested<T>(parse: () => T): T {
+    checkNesting(++this.depth, this.peek());
+    const result = parse();
+    this.depth--;
+    return result;
+  }
+
+  /** From `first` to the last token taken. */
+  spanFrom(first: Span): Span {
+    return { start: first.start, end: this.tokens[this.position - 1].end };
+  }
+
+  textOf({ start, end }: Span): string {
+    return this.sql.slice(start, end);
+  }
+
+  expected(what: string, hint = ''): TastevinError {
+    const token = this.peek();
+    const found = token.kind === 'end' ? 'the query ends here' : `found ${this.textOf(token).slice(0, 40)}`;
+    return errorAt(token, 'SQL_PARSE', `Expected ${what}, but ${found}.${hint && ` ${hint}`}`);
+  }
+
+  expectedName(what: string): TastevinError {
+    const { key, text } = this.peek();
+    return this.expected(what, RESERVED_WORDS.has(key) ? `If it is a name, put it in double quotes: "${text}".` : '');
+  }
+}
