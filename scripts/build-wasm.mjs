@@ -4,7 +4,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const FLAGS = '-O3 --noAssert --runtime stub --enable simd --importMemory --bindings raw'.split(' ');
+const FLAGS = [
+  ...'-O3 --noAssert --runtime stub --enable simd --importMemory --bindings raw'.split(' '),
+  // These warn of 64-bit memories and of vectors passed to JavaScript. We have neither.
+  ...'--disableWarning 201 --disableWarning 112'.split(' '),
+];
 const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
 
 function fingerprint(folder) {

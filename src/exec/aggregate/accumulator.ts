@@ -1,0 +1,98 @@
+import { Growable, type Arena } from '../../kernels/arena.ts';
+import { countOf, maskNot, type Mask } from '../vectors/masks.ts';
+import { gather } from '../vectors/take.ts';
+import type { Ids, Vector } from '../vectors/vector.ts';
+import type { Grouping } from './grouping.ts';
+
+/** One aggregate's state for all groups. */
+export interface Accumulator {
+  /** `groups` has the address 0 when all rows are in group 0. */
+  add(args: readonly Vector[], groups: Ids, scratch: Arena): void;
+  /** The result for some groups, as 32-bit ids; in the partial phase, their state. */
+  read(groups: Ids, scratch: Arena): Vector;
+}
+
+/** A partial aggregate writes states for a final one to read. A complete one does both jobs. */
+export type Phase = 'partial' | 'final' | 'complete';
+
+export interface AccumulatorContext {
+  readonly arena: Arena;
+  readonly grouping: Grouping;
+  readonly rows: RowCounts;
+  readonly phase: Phase;
+}
+
+/** A fixed-size state for each group, which grows with them. */
+export class PerGroup {
+  readonly #block: Growable;
+  #covered = 0;
+
+  /** `initial` is the address of a new group's state; without it that is all zeros. */
+  constructor(
+    private readonly width: number,
+    private readonly grouping: Grouping,
+    private readonly arena: Arena,
+    private readonly initial?: number,
+  ) {
+    this.#block = new Growable(arena);
+  }
+
+  get address(): number {
+    const { width, arena, initial } = this;
+    const { size } = this.grouping;
+    if (size > this.#covered) {
+      const start = this.#block.reserve(size * width) + this.#covered * width;
+      const added = size - this.#covered;
+      if (initial) arena.kernels.fill(initial, width, added, start);
+      else arena.heap.u8.fill(0, start, start + added * width);
+      this.#covered = size;
+    }
+    return this.#block.address;
+  }
+
+  /** The address of the states of some groups. */
+  pick(groups: Ids, scratch: Arena): number {
+    return gather(this.address, this.width, groups, scratch);
+  }
+}
+
+export class RowCounts extends PerGroup {
+  constructor(grouping: Grouping, arena: Arena) {
+    super(4, grouping, arena);
+  }
+
+  count(rows: Mask, groups: Ids, scratch: Arena): void {
+    const { address } = this;
+    if (!groups.address) scratch.heap.i32[address >> 2] += countOf(rows, groups.count, scratch);
+    else if (rows)
+      scratch.kernels.countRows(address, groups.address, groups.bytes, rows === true ? 0 : rows, groups.count);
+  }
+}
+
+/** How many values that are not null each group has. It counts the nulls, so an input with none costs nothing. */
+export class ValueCounts {
+  #nulls: RowCounts | undefined;
+
+  constructor(private readonly context: AccumulatorContext) {}
+
+  add(valid: Mask, groups: Ids, scratch: Arena): void {
+    if (valid === true) return;
+    this.#nulls ??= new RowCounts(this.context.grouping, this.context.arena);
+    this.#nulls.count(maskNot(valid, groups.count, scratch), groups, scratch);
+  }
+
+  /** The address of a 32-bit count for each of the groups. */
+  read(groups: Ids, scratch: Arena): number {
+    const counts = this.context.rows.pick(groups, scratch);
+    if (this.#nulls) scratch.kernels.subtractCounts(counts, this.#nulls.pick(groups, scratch), groups.count, counts);
+    return counts;
+  }
+
+  /** The `valid` of a result that is null over no values. Only the lone group of an aggregate can have no rows. */
+  validOf(groups: Ids, scratch: Arena): number {
+    if (!this.#nulls && this.context.grouping.size > 1) return 0;
+    const valid = scratch.allocate(groups.count);
+    scratch.kernels.idsBetween(this.read(groups, scratch), 4, groups.count, 0, 0, true, valid);
+    return valid;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Aggregation } from '../../expr/aggregation.ts';
+import type { FunctionRuntime } from '../../functions/runtime.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import type { AggregateStep } from '../planning/steps.ts';
+import { Batch, BATCH_ROWS } from '../vectors/batch.ts';
+import { rowsOf } from '../vectors/masks.ts';
+import { sequence, takeIds } from '../vectors/take.ts';
+import type { Ids, Vector } from '../vectors/vector.ts';
+import { RowCounts, type Accumulator, type AccumulatorContext } from './accumulator.ts';
+import { countingDistinct } from './distinct.ts';
+import { groupingFor, type Grouping } from './grouping.ts';
+import { counting, keepingExtreme, summing } from './numeric.ts';
+import { reducing } from './reduce.ts';
+
+/** One batch's keys, and the arguments of each aggregation. */
+export interface AggregateInput {
+  readonly keys: readonly Vector[];
+  readonly args: readonly (readonly Vector[])[];
+  readonly length: number;
+  readonly arena: Arena;
+}
+
+/** The groups of an aggregate and their states. Its layout follows the form of the vectors in `sample`. */
+export class GroupTable {
+  rowCount: number = 0;
+  readonly grouping: Grouping;
+  readonly #rows: RowCounts;
+  readonly #accumulators: Accumulator[];
+
+  constructor(
+    private readonly step: AggregateStep,
+    sample: AggregateInput,
+    functions: FunctionRuntime,
+    arena: Arena,
+  ) {
+    this.grouping = groupingFor(sample.keys, step.expectedRows, arena);
+    this.#rows = new RowCounts(this.grouping, arena);
+    const context: AccumulatorContext = { arena, grouping: this.grouping, rows: this.#rows, phase: step.phase };
+    const create = (aggregation: Aggregation, index: number): Accumulator => {
+      switch (aggregation.kind) {
+        case 'count':
+          return step.phase === 'final' ? summing(aggregation, context) : counting(context);
+        case 'sum':
+          return summing(aggregation, context);
+        case 'distinctCount':
+          return countingDistinct(sample.args[index][0], step.mostGroups, context);
+        case 'reduce':
+          return reducing(aggregation, functions.reducerOf(aggregation), step.phase);
+        default:
+          return keepingExtreme(aggregation, context);
+      }
+    };
+    this.#accumulators = step.aggregations.map(create);
+  }
+
+  add({ keys, args, length, arena }: AggregateInput): void {
+    const groups = this.grouping.assign(keys, length, arena);
+    this.#rows.count(true, groups, arena);
+    this.#accumulators.forEach((accumulator, index) => accumulator.add(args[index], groups, arena));
+    this.rowCount += length;
+  }
+
+  /** The groups that have rows or, with no keys, the one group: their keys, then their results. */
+  *batches(scratch: Arena): Generator<Batch> {
+    const keyCount = this.step.keys.length;
+    for (let first = 0; first < this.grouping.size; first += BATCH_ROWS) {
+      scratch.reset();
+      const groups = keyCount === 0 ? sequence(0, 1, scratch) : this.#groupsWithRows(first, scratch);
+      if (groups.count === 0) continue;
+      yield new Batch(groups.count, scratch, 0, (index, rows) => {
+        const chosen = rows ? takeIds(groups, rows, scratch) : groups;
+        if (index < keyCount) return this.grouping.keyOf(index, chosen, scratch);
+        return this.#accumulators[index - keyCount].read(chosen, scratch);
+      });
+    }
+  }
+
+  #groupsWithRows(first: number, scratch: Arena): Ids {
+    const count = Math.min(BATCH_ROWS, this.grouping.size - first);
+    const mask = scratch.allocate(count);
+    scratch.kernels.idsBetween(this.#rows.address + first * 4, 4, count, 0, 0, true, mask);
+    const groups = rowsOf(mask, count, scratch);
+    scratch.kernels.shiftIndexes(groups.address, groups.count, first, groups.address);
+    return groups;
+  }
+}

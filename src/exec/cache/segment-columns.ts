@@ -1,0 +1,103 @@
+import type { Cast } from '../../expr/expression.ts';
+import type { FunctionRuntime } from '../../functions/runtime.ts';
+import { Arena } from '../../kernels/arena.ts';
+import type { Heap } from '../../kernels/heap.ts';
+import type { ScanColumn } from '../../plan/plan.ts';
+import type { ColumnMeta, SegmentReader } from '../../segment/metadata.ts';
+import type { Column } from '../../vector/column.ts';
+import { columnFromValues, columnToValues } from '../../vector/values.ts';
+import type { SegmentRef, SharedColumn } from '../planning/steps.ts';
+import type { Flat, Ids, Vector } from '../vectors/vector.ts';
+import { ColumnCache } from './column-cache.ts';
+import { importStored } from './stored-vector.ts';
+import { buildTableDictionary, recode } from './table-dictionary.ts';
+
+export interface TableDictionary {
+  readonly entries: Flat;
+  /** Tells it from those of other columns, and of the same column when the table had other segments. */
+  readonly key: string;
+}
+
+/** How many dictionaries are on their way from the store while one is merged. */
+const READ_AHEAD = 3;
+
+/** Brings segments' columns into the heap on first use. What it returns stays there until `holder` is reset. */
+export class SegmentColumns {
+  readonly #cache: ColumnCache;
+  #dictionaryCount = 0;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly reader: SegmentReader,
+    private readonly functions: FunctionRuntime,
+  ) {
+    this.#cache = new ColumnCache(heap);
+  }
+
+  retain(liveSegmentIds: readonly string[]): void {
+    this.#cache.retain(new Set(liveSegmentIds));
+  }
+
+  vector(segment: SegmentRef, stored: ColumnMeta, wanted: ScanColumn, holder: Arena): Promise<Vector> {
+    const seesNulls = wanted.seesNulls && stored.nullCount > 0;
+    return this.#cache.hold(
+      `${segment.id} ${seesNulls} ${wanted.type} ${stored.name}`,
+      [segment.id],
+      holder,
+      async (arena) => {
+        const column = await this.#read(segment, stored, seesNulls);
+        return this.#withScratch((scratch) => importStored(this.#converted(column, wanted), arena, scratch));
+      },
+    );
+  }
+
+  tableDictionary({ sources }: SharedColumn, wanted: ScanColumn, holder: Arena): Promise<TableDictionary> {
+    const hasNulls = wanted.seesNulls && sources.some(({ stored }) => stored.nullCount > 0);
+    const ids = sources.map(({ segment }) => segment.id);
+    return this.#cache.hold(`table ${ids.join()} ${hasNulls} ${wanted.name}`, ids, holder, async (arena) => ({
+      key: `dictionary ${this.#dictionaryCount++}`,
+      entries: await buildTableDictionary(wanted.type, this.#dictionariesOf(sources), hasNulls, arena),
+    }));
+  }
+
+  /** A segment's rows as ids into a table-wide dictionary, which the caller must hold until they arrive. */
+  sharedIds(segment: SegmentRef, stored: ColumnMeta, { key, entries }: TableDictionary, holder: Arena): Promise<Ids> {
+    return this.#cache.hold(`${segment.id} ${key}`, [segment.id], holder, async (arena) => {
+      const column = await this.#read(segment, stored, entries.valid !== 0);
+      return this.#withScratch((scratch) => recode(column, entries, arena, scratch));
+    });
+  }
+
+  async #read(segment: SegmentRef, stored: ColumnMeta, seesNulls: boolean): Promise<Column> {
+    const column = await this.reader.readColumn(segment, stored);
+    return seesNulls ? column : { ...column, validity: undefined };
+  }
+
+  async *#dictionariesOf(sources: SharedColumn['sources']): AsyncGenerator<Column> {
+    const reads: Promise<Column>[] = [];
+    for (const { segment, stored } of sources) {
+      const read = this.reader.readDictionary(segment, stored);
+      // A failure is reported when its turn comes.
+      read.catch(() => undefined);
+      if (reads.push(read) > READ_AHEAD) yield await reads.shift()!;
+    }
+    yield* reads;
+  }
+
+  #converted(column: Column, { type }: ScanColumn): Column {
+    if (column.type === type) return column;
+    const cast: Cast = { kind: 'cast', type, args: [{ kind: 'column', type: column.type, index: 0 }] };
+    const { apply } = this.functions.bodyOf(cast);
+    const values = columnToValues(column).map((value) => (value === null ? null : apply([value])));
+    return columnFromValues(type, values);
+  }
+
+  #withScratch<T>(use: (scratch: Arena) => T): T {
+    const scratch = new Arena(this.heap);
+    try {
+      return use(scratch);
+    } finally {
+      scratch.reset();
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { isArrayType, type SqlType } from '../../base/types.ts';
+import type { Arithmetic, Bucket, Cast, Comparison, InList, Like, Operation } from '../../expr/expression.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import { Lane, laneOf, OPERATORS, Test, widthOf } from '../../kernels/lanes.ts';
+import { writeValues } from '../vectors/columns.ts';
+import { Interner } from '../vectors/interner.ts';
+import { maskAnd, maskNot, toValid, validRows } from '../vectors/masks.ts';
+import { flatten } from '../vectors/take.ts';
+import { flatOf, type Flat, type Vector } from '../vectors/vector.ts';
+import { flatKey, wordsOf } from '../vectors/words.ts';
+import { booleans } from './logic.ts';
+import { operandOf, type Operand } from './operand.ts';
+
+/** Gives undefined for a batch that it cannot do. No argument is a null constant, unless the operation sees nulls. */
+export type KernelOperation = (args: readonly Vector[], length: number, arena: Arena) => Vector | undefined;
+
+/** `lasting` holds what is prepared once for all batches. */
+export function kernelFor(operation: Operation, lasting: Arena): KernelOperation | undefined {
+  switch (operation.kind) {
+    case 'arithmetic':
+      return arithmetic(operation);
+    case 'bucket':
+      return bucket(operation);
+    case 'cast':
+      return cast(operation);
+    case 'compare':
+      return compare(operation);
+    case 'in':
+      return inList(operation, lasting);
+    case 'isNull':
+      return ([arg], length, arena) => booleans(maskNot(validRows(arg, arena), length, arena), true, length, arena);
+    case 'like':
+      return like(operation, lasting);
+    default:
+      return undefined;
+  }
+}
+
+function bothValid(a: Pick<Operand, 'valid'>, b: Pick<Operand, 'valid'>, length: number, arena: Arena): number {
+  return toValid(maskAnd(a.valid || true, b.valid || true, length, arena), length, arena);
+}
+
+function arithmetic({ type, operator }: Arithmetic): KernelOperation | undefined {
+  if (type === 'BIG_DECIMAL') return undefined;
+  return (args, length, arena) => {
+    const [a, b] = args.map((arg) => operandOf(arg, arena));
+    const valid = bothValid(a, b, length, arena);
+    const out = arena.allocate(length * widthOf(type));
+    const code = OPERATORS[operator];
+    const fits = arena.kernels.arithmetic(laneOf(type), code, a.values, a.step, b.values, b.step, valid, length, out);
+    return fits ? flatOf(type, length, out, valid) : undefined;
+  };
+}
+
+function bucket({ width, origin }: Bucket): KernelOperation {
+  return ([arg], length, arena) => {
+    const { values, valid } = flatten(arg, arena) as Flat;
+    const out = arena.allocate(length * 8);
+    arena.kernels.bucket(values, length, width, origin, out);
+    return flatOf('LONG', length, out, valid);
+  };
+}
+
+const NUMBERS: readonly SqlType[] = ['INT', 'LONG', 'FLOAT', 'DOUBLE'];
+
+function cast({ type, args: [{ type: from }] }: Cast): KernelOperation | undefined {
+  const isRenaming = `${from} ${type}` === 'TIMESTAMP LONG' || `${from} ${type}` === 'JSON STRING';
+  const isNumeric = NUMBERS.includes(type) && (NUMBERS.includes(from) || from === 'BOOLEAN' || from === 'TIMESTAMP');
+  if (!isRenaming && !isNumeric) return undefined;
+  return ([arg], length, arena) => {
+    const { values, valid, offsets } = flatten(arg, arena) as Flat;
+    if (isRenaming) return flatOf(type, length, values, valid, offsets);
+    const out = arena.allocate(length * widthOf(type));
+    const fits = arena.kernels.convert(laneOf(from), laneOf(type), values, valid, length, out);
+    return fits ? flatOf(type, length, out, valid) : undefined;
+  };
+}
+
+const TESTS = {
+  '=': [Test.EQUAL, false],
+  '<>': [Test.EQUAL, true],
+  '<': [Test.LESS, false],
+  '>=': [Test.LESS, true],
+  '<=': [Test.AT_MOST, false],
+  '>': [Test.AT_MOST, true],
+} as const;
+
+function compare({ operator, args: [{ type }] }: Comparison): KernelOperation | undefined {
+  if (type === 'BIG_DECIMAL' || isArrayType(type)) return undefined;
+  const [test, invert] = TESTS[operator];
+  const lane = laneOf(type);
+  const isFloat = lane === Lane.F32 || lane === Lane.F64;
+  return ([left, right], length, arena) => {
+    const { kernels } = arena;
+    const a = flatten(left, arena) as Flat;
+    const out = arena.allocate(length);
+    if (isFloat && (right.kind !== 'constant' || Number.isNaN(right.value))) {
+      const b = flatten(right, arena) as Flat;
+      kernels.compareFixed(Lane.I64, test, invert, wordsOf(a, arena), wordsOf(b, arena), 1, length, out);
+      return flatOf('BOOLEAN', length, out, bothValid(a, b, length, arena));
+    }
+    const b = operandOf(right, arena);
+    if (b.offsets)
+      kernels.compareVariable(lane, test, invert, a.offsets, a.values, b.offsets, b.values, b.step, length, out);
+    else kernels.compareFixed(lane, test, invert, a.values, b.values, b.step, length, out);
+    return flatOf('BOOLEAN', length, out, bothValid(a, b, length, arena));
+  };
+}
+
+function inList({ values, args: [{ type }] }: InList, lasting: Arena): KernelOperation {
+  const set = Interner.create(type, lasting);
+  set.intern(flatKey(writeValues(type, values, lasting), lasting), true, lasting);
+  return ([arg], length, arena) => {
+    const key = flatKey(arg, arena);
+    const numbers = set.intern(key, false, arena);
+    const out = arena.allocate(length);
+    arena.kernels.idsBetween(numbers, 4, length, 0, 0, true, out);
+    return flatOf('BOOLEAN', length, out, key.valid);
+  };
+}
+
+const WILDCARDS = { any: '\xff', one: '\xfe' } as const;
+
+function like({ pattern }: Like, lasting: Arena): KernelOperation | undefined {
+  if (pattern.some((part) => typeof part === 'object' && /\P{ASCII}/u.test(part.text))) return undefined;
+  const steps = pattern
+    .map((part) => (typeof part === 'object' ? part.text.toLowerCase() : WILDCARDS[part]))
+    .join('')
+    .replace(/\xff+/g, WILDCARDS.any);
+  const address = lasting.copyOf(Uint8Array.from(steps, (step) => step.charCodeAt(0)));
+  return ([arg], length, arena) => {
+    const { offsets, values, valid } = flatten(arg, arena) as Flat;
+    const out = arena.allocate(length);
+    arena.kernels.like(offsets, values, length, address, steps.length, out);
+    return flatOf('BOOLEAN', length, out, valid);
+  };
+}

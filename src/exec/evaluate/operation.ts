@@ -1,0 +1,45 @@
+import type { SqlType, Value } from '../../base/types.ts';
+import type { Operation } from '../../expr/expression.ts';
+import type { ScalarBody } from '../../functions/runtime.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import { constantOf, readValues, writeValues } from '../vectors/columns.ts';
+import type { Vector } from '../vectors/vector.ts';
+import type { Compiler, Evaluator } from './evaluator.ts';
+import { kernelFor } from './kernel-operations.ts';
+
+/**
+ * An operation runs as a kernel if it has one, and else as its JavaScript body. The body also takes over a batch on
+ * which the kernel fails, so that errors are worded in one place.
+ */
+export function compileOperation(operation: Operation, compiler: Compiler): Evaluator {
+  const operands = operation.args.map((arg) => compiler.value(arg));
+  const kernel = kernelFor(operation, compiler.arena);
+  const body = compiler.functions.bodyOf(operation);
+  return (batch) => {
+    const { length, arena } = batch;
+    const args = operands.map((operand) => operand(batch));
+    if (!body.seesNulls && args.some((arg) => arg.kind === 'constant' && arg.value === null)) {
+      return constantOf(operation.type, null, length, arena);
+    }
+    return kernel?.(args, length, arena) ?? applyBody(body, operation.type, args, length, arena);
+  };
+}
+
+function applyBody(body: ScalarBody, type: SqlType, args: readonly Vector[], length: number, arena: Arena): Vector {
+  const row = args.map((arg) => (arg.kind === 'constant' ? arg.value : null));
+  const varying = args.flatMap((arg, index) => (arg.kind === 'constant' ? [] : [index]));
+  if (varying.length === 0 && body.isDeterministic) return constantOf(type, body.apply(row), length, arena);
+
+  const columns = varying.map((index) => readValues(args[index], arena));
+  const results = new Array<Value>(length);
+  for (let i = 0; i < length; i++) {
+    let hasNull = false;
+    for (let c = 0; c < columns.length; c++) {
+      const value = columns[c][i];
+      row[varying[c]] = value;
+      if (value === null) hasNull = true;
+    }
+    results[i] = hasNull && !body.seesNulls ? null : body.apply(row);
+  }
+  return writeValues(type, results, arena);
+}

@@ -1,0 +1,73 @@
+import { TastevinError } from '../../base/errors.ts';
+import type { FunctionRuntime } from '../../functions/runtime.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import type { SegmentColumns } from '../cache/segment-columns.ts';
+import type { Batch } from '../vectors/batch.ts';
+import type { Dictionary } from '../vectors/vector.ts';
+import type { Parcel, ResidentParcel } from './parcel.ts';
+
+/** An operator's output. No batch is empty. */
+export type Batches = AsyncIterable<Batch> | Iterable<Batch>;
+
+/** What a worker counted while scanning. */
+export interface WorkCounters {
+  numDocsScanned: number;
+  numEntriesScannedInFilter: number;
+  numEntriesScannedPostFilter: number;
+  numSegmentsProcessed: number;
+  numSegmentsMatched: number;
+}
+
+export function zeroCounters(): WorkCounters {
+  return {
+    numDocsScanned: 0,
+    numEntriesScannedInFilter: 0,
+    numEntriesScannedPostFilter: 0,
+    numSegmentsProcessed: 0,
+    numSegmentsMatched: 0,
+  };
+}
+
+/** How long a worker computes before it lets in messages, a cancel among them. */
+const SLICE_MS = 20;
+
+/** One query on one worker, from its first stage to its last. */
+export class QueryContext {
+  readonly sharedDictionaries: Map<number, Dictionary> = new Map();
+  /** By the stage that sent them: this worker's own, and those from others. */
+  readonly inbox: Map<number, (Parcel | ResidentParcel)[]> = new Map();
+  counters: WorkCounters = zeroCounters();
+  isCancelled: boolean = false;
+  #sliceStart = performance.now();
+
+  constructor(
+    /** Reset when the query ends. */
+    readonly arena: Arena,
+    readonly columns: SegmentColumns,
+    readonly functions: FunctionRuntime,
+  ) {}
+
+  /** Operators that produce batches check this between them, and then await `pause`. */
+  get mustPause(): boolean {
+    return this.isCancelled || performance.now() - this.#sliceStart > SLICE_MS;
+  }
+
+  async pause(): Promise<void> {
+    if (!this.isCancelled) await nextTask();
+    if (this.isCancelled) throw new TastevinError('CANCELLED', 'The query was cancelled.');
+    this.#sliceStart = performance.now();
+  }
+
+  receive(stage: number, parcels: readonly (Parcel | ResidentParcel)[]): void {
+    this.inbox.set(stage, [...(this.inbox.get(stage) ?? []), ...parcels]);
+  }
+}
+
+/** Unlike a timer, a message is neither delayed nor throttled in a background tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = (): void => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}

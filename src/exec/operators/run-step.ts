@@ -1,0 +1,76 @@
+import type { Values } from '../../plan/plan.ts';
+import { createCompiler } from '../evaluate/compile.ts';
+import { isDeterministic } from '../evaluate/evaluator.ts';
+import type { FilterStep, LimitStep, ProjectStep, Step } from '../planning/steps.ts';
+import { Batch } from '../vectors/batch.ts';
+import { writeValues } from '../vectors/columns.ts';
+import { trueRows } from '../vectors/masks.ts';
+import { sequence } from '../vectors/take.ts';
+import { aggregate } from './aggregate.ts';
+import type { Batches, QueryContext } from './context.ts';
+import { receive } from './receive.ts';
+import { scan } from './scan.ts';
+import { sort } from './sort.ts';
+
+export function runStep(step: Step, context: QueryContext): Batches {
+  if (step.kind === 'scan') return scan(step, context);
+  if (step.kind === 'values') return values(step, context);
+  if (step.kind === 'receive') return receive(step, context);
+  const input = runStep(step.input, context);
+  if (step.kind === 'filter') return filter(step, input, context);
+  if (step.kind === 'project') return project(step, input, context);
+  if (step.kind === 'aggregate') return aggregate(step, input, context);
+  return step.kind === 'sort' ? sort(step, input, context) : limit(step, input);
+}
+
+function values({ types, rows }: Values, { arena }: QueryContext): Batch[] {
+  const vectors = types.map((type, index) =>
+    writeValues(
+      type,
+      rows.map((row) => row[index]),
+      arena,
+    ),
+  );
+  return rows.length > 0 ? [Batch.over(vectors, 0, rows.length, arena)] : [];
+}
+
+async function* filter(
+  { predicate }: FilterStep,
+  input: Batches,
+  { arena, functions }: QueryContext,
+): AsyncGenerator<Batch> {
+  const test = createCompiler({ arena, functions }).condition(predicate, false);
+  for await (const batch of input) {
+    const kept = batch.filter(trueRows(test(batch), batch.arena));
+    if (kept.length > 0) yield kept;
+  }
+}
+
+async function* project(
+  { expressions }: ProjectStep,
+  input: Batches,
+  { arena, functions }: QueryContext,
+): AsyncGenerator<Batch> {
+  const compiler = createCompiler({ arena, functions });
+  const evaluators = expressions.map((expression) => compiler.value(expression));
+  const drawn = expressions.flatMap((expression, index) => (isDeterministic(expression, functions) ? [] : [index]));
+  for await (const batch of input) {
+    const projected = batch.project(evaluators);
+    // Left to its first use, a random value could be drawn twice for one row.
+    for (const index of drawn) projected.column(index);
+    yield projected;
+  }
+}
+
+async function* limit({ offset, count }: LimitStep, input: Batches): AsyncGenerator<Batch> {
+  if (count === 0) return;
+  let seen = 0;
+  for await (const batch of input) {
+    const start = Math.max(0, offset - seen);
+    const length = Math.min(batch.length, offset + count - seen) - start;
+    if (length === batch.length) yield batch;
+    else if (length > 0) yield batch.select(sequence(start, length, batch.arena));
+    seen += batch.length;
+    if (seen >= offset + count) return;
+  }
+}

@@ -1,0 +1,117 @@
+import type { Expr } from '../../expr/expression.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import type { TableDictionary } from '../cache/segment-columns.ts';
+import { createCompiler } from '../evaluate/compile.ts';
+import type { Evaluator } from '../evaluate/evaluator.ts';
+import type { ScanStep, SegmentScan } from '../planning/steps.ts';
+import { Batch, BATCH_ROWS } from '../vectors/batch.ts';
+import { constantOf } from '../vectors/columns.ts';
+import { trueRows } from '../vectors/masks.ts';
+import { codedOf, type Dictionary, type Vector } from '../vectors/vector.ts';
+import type { QueryContext } from './context.ts';
+
+interface SharedRead {
+  readonly source: TableDictionary;
+  readonly dictionary: Dictionary;
+}
+
+/** The rows of this worker's segments that pass the filter. The next segment is read while one is scanned. */
+export async function* scan(step: ScanStep, context: QueryContext): AsyncGenerator<Batch> {
+  const { segments } = step;
+  const { counters } = context;
+  const shared = await holdSharedDictionaries(step, context);
+  const filterFor = compileFilters(step, context);
+  const scratch = context.arena.child();
+  const holders = [context.arena.child(), context.arena.child()];
+  const open = (at: number): Promise<Vector[]> => readSegment(step, segments[at], shared, holders[at % 2], context);
+
+  let next: Promise<Vector[]> | undefined;
+  try {
+    for (const [at, segment] of segments.entries()) {
+      const current = next ?? open(at);
+      next = step.mayEndEarly || at + 1 === segments.length ? undefined : open(at + 1);
+      next?.catch(() => undefined);
+      const vectors = await current;
+      const filter = filterFor(segment.conditions);
+      let hasMatched = false;
+      counters.numSegmentsProcessed++;
+      for (let start = 0; start < segment.rowCount; start += BATCH_ROWS) {
+        if (context.mustPause) await context.pause();
+        scratch.reset();
+        let batch = Batch.over(
+          vectors,
+          start,
+          Math.min(BATCH_ROWS, segment.rowCount - start),
+          scratch,
+          segment.position,
+        );
+        if (filter) batch = batch.filter(trueRows(filter(batch), scratch));
+        if (batch.length === 0) continue;
+        if (!hasMatched) counters.numSegmentsMatched++;
+        hasMatched = true;
+        counters.numDocsScanned += batch.length;
+        counters.numEntriesScannedPostFilter += batch.length * step.projectedCount;
+        yield batch;
+      }
+      holders[at % 2].reset();
+    }
+  } finally {
+    // A read under way uses the table-wide dictionaries, which are let go when the query ends.
+    await next?.catch(() => undefined);
+    for (const arena of [scratch, ...holders]) arena.reset();
+  }
+}
+
+async function holdSharedDictionaries(step: ScanStep, context: QueryContext): Promise<Map<number, SharedRead>> {
+  const batches = Math.ceil(step.segments.reduce((rows, { rowCount }) => rows + rowCount, 0) / BATCH_ROWS);
+  const reads = step.shared.map(async (column): Promise<[number, SharedRead]> => {
+    const source = await context.columns.tableDictionary(column, step.columns[column.index], context.arena);
+    const dictionary = { entries: source.entries, isSorted: true, batches, sharedAs: column.sharedAs };
+    context.sharedDictionaries.set(column.sharedAs, dictionary);
+    return [column.index, { source, dictionary }];
+  });
+  return new Map(await Promise.all(reads));
+}
+
+/** Settles only when every read has, so that none outlives the dictionaries it uses. */
+async function readSegment(
+  step: ScanStep,
+  segment: SegmentScan,
+  shared: ReadonlyMap<number, SharedRead>,
+  holder: Arena,
+  { columns }: QueryContext,
+): Promise<Vector[]> {
+  const vectors: Vector[] = [];
+  const reads = segment.reads.map(async ({ index, stored }) => {
+    const wanted = step.columns[index];
+    const table = shared.get(index);
+    if (!stored) vectors[index] = constantOf(wanted.type, wanted.missingValue, segment.rowCount, holder);
+    else if (table)
+      vectors[index] = codedOf(await columns.sharedIds(segment, stored, table.source, holder), table.dictionary);
+    else vectors[index] = await columns.vector(segment, stored, wanted, holder);
+  });
+  await Promise.allSettled(reads);
+  await Promise.all(reads);
+  return vectors;
+}
+
+/** Segments differ in which conditions their bounds leave to be tested. */
+function compileFilters(
+  step: ScanStep,
+  context: QueryContext,
+): (conditions: readonly number[]) => Evaluator | undefined {
+  const { arena, functions, counters } = context;
+  const onRowsTested = (count: number): void => void (counters.numEntriesScannedInFilter += count);
+  const compiler = createCompiler({ arena, functions, onRowsTested });
+  const compiled = new Map<string, Evaluator>();
+  return (conditions) => {
+    if (conditions.length === 0) return undefined;
+    const key = conditions.join();
+    if (!compiled.has(key)) {
+      const args = conditions.map((index) => step.conditions[index]);
+      const predicate: Expr = args.length === 1 ? args[0] : { kind: 'and', type: 'BOOLEAN', args };
+      compiled.set(key, compiler.condition(predicate, false));
+    }
+    return compiled.get(key);
+  };
+}

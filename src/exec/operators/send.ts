@@ -1,0 +1,124 @@
+import { TastevinError } from '../../base/errors.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import type { Shuffle } from '../planning/steps.ts';
+import { RowBuffer, type Batch } from '../vectors/batch.ts';
+import { constantOf, exportColumn } from '../vectors/columns.ts';
+import { take } from '../vectors/take.ts';
+import { idsAt, isShared, type Vector } from '../vectors/vector.ts';
+import { flatKey, idsToWords, wordsOf } from '../vectors/words.ts';
+import type { Batches, QueryContext } from './context.ts';
+import { pack, transferablesOf, type Parcel } from './parcel.ts';
+
+/** What one stage on one worker may hand out. */
+const MOST_SENT_BYTES = 2 ** 30;
+/** Rows are partitioned this many at a time, so that each partition's share is worth a batch. */
+const SHUFFLE_ROWS = 262_144;
+
+/** The parcels of one stage, for each worker that gets some. */
+export class Outbox {
+  readonly parcels: Parcel[][];
+  #bytes = 0;
+
+  constructor(receivers: number) {
+    this.parcels = Array.from({ length: receivers }, () => []);
+  }
+
+  add(receiver: number, parcel: Parcel): void {
+    this.parcels[receiver].push(parcel);
+    for (const buffer of transferablesOf([parcel])) this.#bytes += buffer.byteLength;
+    if (this.#bytes > MOST_SENT_BYTES) {
+      throw new TastevinError(
+        'LIMIT_EXCEEDED',
+        'The query gives more than 1 GiB of rows on one worker. Filter it further, select fewer columns or add a LIMIT.',
+      );
+    }
+  }
+}
+
+/** All the rows, decoded, for one receiver. */
+export async function gather(input: Batches, columnCount: number): Promise<Outbox> {
+  const outbox = new Outbox(1);
+  for await (const batch of input) {
+    const columns = columnsOf(batch, columnCount).map((vector) => exportColumn(vector, batch.arena));
+    outbox.add(0, { position: batch.part, bounds: [0, batch.length], columns });
+  }
+  return outbox;
+}
+
+export interface Route extends Shuffle {
+  readonly stage: number;
+  readonly columnCount: number;
+  readonly self: number;
+  readonly workerCount: number;
+}
+
+/** Sends each row to the worker of its partition. This worker's own rows never leave its heap. */
+export async function shuffle(input: Batches, route: Route, context: QueryContext): Promise<Outbox> {
+  const outbox = new Outbox(route.workerCount);
+  const memory = context.arena.child();
+  let buffer: RowBuffer | undefined;
+  const flush = (): void => {
+    if (buffer) deal(buffer.toBatch(memory), route, outbox, context);
+    buffer = undefined;
+    memory.reset();
+  };
+  for await (const batch of input) {
+    const types = buffer ? [] : columnsOf(batch, route.columnCount).map(({ type }) => type);
+    buffer ??= new RowBuffer(types, memory);
+    buffer.append(batch);
+    if (buffer.length >= SHUFFLE_ROWS) flush();
+  }
+  flush();
+  return outbox;
+}
+
+function deal(rows: Batch, route: Route, outbox: Outbox, context: QueryContext): void {
+  const { length, arena } = rows;
+  const { partitionsPerWorker, workerCount } = route;
+  const partitions = partitionsPerWorker * workerCount;
+  const vectors = columnsOf(rows, route.columnCount);
+  const hashes = hashRows(vectors.slice(0, route.keyCount), length, arena);
+  const offsets = arena.filled((partitions + 2) * 4, 0);
+  const order = arena.allocate(length * 4);
+  arena.kernels.hashesToPartitions(hashes, length, partitions);
+  arena.kernels.orderByBucket(hashes, length, partitions, offsets, order);
+
+  for (let worker = 0; worker < workerCount; worker++) {
+    const first = (offsets >> 2) + worker * partitionsPerWorker;
+    const starts = Array.from(arena.heap.i32.subarray(first, first + partitionsPerWorker + 1));
+    const bounds = starts.map((start) => start - starts[0]);
+    const chosen = idsAt(order + starts[0] * 4, bounds.at(-1)!);
+    if (chosen.count === 0) continue;
+    if (worker === route.self) {
+      const own = context.arena.child();
+      const kept = vectors.map((vector) =>
+        vector.kind === 'constant'
+          ? constantOf(vector.type, vector.value, chosen.count, own)
+          : take(vector, chosen, own),
+      );
+      context.receive(route.stage, [{ bounds, vectors: kept, arena: own }]);
+    } else {
+      const columns = vectors.map((vector) => pack(take(vector, chosen, arena), arena));
+      outbox.add(worker, { position: 0, bounds, columns });
+    }
+  }
+}
+
+/** Equal keys hash alike on every worker. */
+function hashRows(keys: readonly Vector[], length: number, arena: Arena): number {
+  const hashes = arena.filled(length * 4, 0);
+  for (const vector of keys) {
+    if (isShared(vector)) {
+      arena.kernels.hashWords(hashes, idsToWords(vector.ids, arena), 0, length);
+      continue;
+    }
+    const key = flatKey(vector, arena);
+    if (key.offsets) arena.kernels.hashVariable(hashes, key.offsets, key.values, key.valid, length);
+    else arena.kernels.hashWords(hashes, wordsOf(key, arena), key.valid, length);
+  }
+  return hashes;
+}
+
+function columnsOf(batch: Batch, count: number): Vector[] {
+  return Array.from({ length: count }, (_, index) => batch.column(index));
+}

@@ -1,0 +1,101 @@
+import { transfer } from 'comlink';
+import type { FunctionRuntime } from '../functions/runtime.ts';
+import { Arena } from '../kernels/arena.ts';
+import { Heap } from '../kernels/heap.ts';
+import type { SegmentReader } from '../segment/metadata.ts';
+import { SegmentColumns } from './cache/segment-columns.ts';
+import { QueryContext, zeroCounters, type WorkCounters } from './operators/context.ts';
+import { transferablesOf, type Parcel } from './operators/parcel.ts';
+import { runStep } from './operators/run-step.ts';
+import { gather, shuffle } from './operators/send.ts';
+import type { Shuffle, Step } from './planning/steps.ts';
+
+/** One worker's share of one stage. */
+export interface Task {
+  readonly queryId: number;
+  readonly stage: number;
+  readonly step: Step;
+  /** What earlier stages sent this worker, by stage. */
+  readonly inputs: readonly (readonly [number, readonly Parcel[]])[];
+  /** Given with the worker's place among those that take part, and their number. */
+  readonly shuffle?: Shuffle & { readonly self: number; readonly workerCount: number };
+}
+
+export interface TaskResult {
+  /** For each worker after a shuffle; else one list, for the coordinator. */
+  readonly parcels: readonly (readonly Parcel[])[];
+  readonly counters: WorkCounters;
+}
+
+export interface QueryWorkerApi {
+  /** After a shuffle the worker keeps the query's memory for its next task. */
+  run(task: Task): Promise<TaskResult>;
+  /** Stops a query and frees its memory. Its running task rejects with CANCELLED. */
+  abandon(queryId: number): Promise<void>;
+  /** Drops the cached columns of all other segments. */
+  retain(liveSegmentIds: readonly string[]): Promise<void>;
+}
+
+export interface QueryWorkerSetup {
+  readonly reader: SegmentReader;
+  readonly functions: FunctionRuntime;
+  /** Bytes for cached columns and running queries together. */
+  readonly memoryBudget: number;
+}
+
+/** Runs stages of queries on its own Wasm heap, as one of Pinot's servers would on its segments. */
+export class QueryWorker implements QueryWorkerApi {
+  readonly #ready: Promise<{ heap: Heap; columns: SegmentColumns }>;
+  readonly #functions: FunctionRuntime;
+  readonly #queries = new Map<number, QueryContext>();
+  readonly #running = new Set<QueryContext>();
+
+  constructor({ reader, functions, memoryBudget }: QueryWorkerSetup) {
+    this.#functions = functions;
+    this.#ready = Heap.create(memoryBudget).then((heap) => ({
+      heap,
+      columns: new SegmentColumns(heap, reader, functions),
+    }));
+    // Reported by the first call.
+    this.#ready.catch(() => undefined);
+  }
+
+  async run({ queryId, stage, step, inputs, shuffle: route }: Task): Promise<TaskResult> {
+    const { heap, columns } = await this.#ready;
+    const context = this.#queries.get(queryId) ?? new QueryContext(new Arena(heap), columns, this.#functions);
+    this.#queries.set(queryId, context);
+    this.#running.add(context);
+    let hasMoreToDo = false;
+    try {
+      context.counters = zeroCounters();
+      for (const [sender, parcels] of inputs) context.receive(sender, parcels);
+      const batches = runStep(step, context);
+      const columnCount = step.types.length;
+      const { parcels } = await (route
+        ? shuffle(batches, { ...route, stage, columnCount }, context)
+        : gather(batches, columnCount));
+      hasMoreToDo = route !== undefined && !context.isCancelled;
+      return transfer({ parcels, counters: context.counters }, transferablesOf(parcels.flat()));
+    } finally {
+      this.#running.delete(context);
+      if (!hasMoreToDo) this.#free(queryId, context);
+    }
+  }
+
+  async abandon(queryId: number): Promise<void> {
+    await this.#ready;
+    const context = this.#queries.get(queryId);
+    if (!context) return;
+    context.isCancelled = true;
+    if (!this.#running.has(context)) this.#free(queryId, context);
+  }
+
+  async retain(liveSegmentIds: readonly string[]): Promise<void> {
+    (await this.#ready).columns.retain(liveSegmentIds);
+  }
+
+  #free(queryId: number, context: QueryContext): void {
+    this.#queries.delete(queryId);
+    context.arena.reset();
+  }
+}

@@ -1,0 +1,104 @@
+import type { SqlType } from '../../base/types.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import { VectorBuilder } from './builder.ts';
+import { countOf, rowsOf, type Mask } from './masks.ts';
+import { slice, take, takeIds } from './take.ts';
+import type { Ids, Vector } from './vector.ts';
+
+/** Enough rows to hide the JavaScript between kernels, and few enough that their vectors stay in the cache. */
+export const BATCH_ROWS = 16_384;
+
+/** Makes a batch's column: all of it, or only some rows. */
+export type ColumnSource = (index: number, rows?: Ids) => Vector;
+
+/**
+ * Rows whose columns are computed on first use, so that nothing is decoded for rows that do not survive. It and its
+ * vectors are good until the next batch is asked for.
+ */
+export class Batch {
+  readonly #vectors: (Vector | undefined)[] = [];
+
+  constructor(
+    readonly length: number,
+    /** For whatever is computed from this batch. */
+    readonly arena: Arena,
+    /** The segment or partition that the rows are from. */
+    readonly part: number,
+    private readonly source: ColumnSource,
+  ) {}
+
+  /** Some of the rows of whole vectors. */
+  static over(vectors: readonly Vector[], start: number, length: number, arena: Arena, part: number = 0): Batch {
+    return new Batch(length, arena, part, (index, rows) => {
+      const vector = slice(vectors[index], start, length);
+      return rows ? take(vector, rows, arena) : vector;
+    });
+  }
+
+  column(index: number): Vector {
+    return (this.#vectors[index] ??= this.source(index));
+  }
+
+  select(rows: Ids): Batch {
+    return this.#narrow(rows.count, () => rows);
+  }
+
+  filter(mask: Mask): Batch {
+    const count = countOf(mask, this.length, this.arena);
+    if (count === this.length) return this;
+    let rows: Ids | undefined;
+    return this.#narrow(count, () => (rows ??= rowsOf(mask as number, count && this.length, this.arena)));
+  }
+
+  /** A batch of other columns, computed from these rows. */
+  project(evaluators: readonly ((batch: Batch) => Vector)[]): Batch {
+    const narrowed = lastResult((rows: Ids) => this.select(rows));
+    return new Batch(this.length, this.arena, this.part, (index, rows) =>
+      evaluators[index](rows ? narrowed(rows) : this),
+    );
+  }
+
+  #narrow(length: number, chosen: () => Ids): Batch {
+    const compose = lastResult((rows: Ids) => takeIds(chosen(), rows, this.arena));
+    return new Batch(length, this.arena, this.part, (index, rows) => {
+      const ours = rows ? compose(rows) : chosen();
+      const computed = this.#vectors[index];
+      return computed ? take(computed, ours, this.arena) : this.source(index, ours);
+    });
+  }
+}
+
+/** Remembers a function's result for as long as it is called with the same object. */
+export function lastResult<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  let lastKey: Key | undefined;
+  let result: Result;
+  return (key) => {
+    if (key !== lastKey) {
+      lastKey = undefined;
+      result = compute(key);
+      lastKey = key;
+    }
+    return result;
+  };
+}
+
+/** Rows copied out of their batches. */
+export class RowBuffer {
+  length: number = 0;
+  readonly #builders: VectorBuilder[];
+
+  constructor(types: readonly SqlType[], arena: Arena) {
+    this.#builders = types.map((type) => new VectorBuilder(type, arena));
+  }
+
+  append(batch: Batch): void {
+    this.#builders.forEach((builder, index) => builder.append(batch.column(index), batch.arena));
+    this.length += batch.length;
+  }
+
+  /** Good until the next append. */
+  toBatch(scratch: Arena): Batch {
+    const vectors = this.#builders.map((builder) => builder.build());
+    return Batch.over(vectors, 0, this.length, scratch);
+  }
+}

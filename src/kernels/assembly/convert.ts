@@ -1,0 +1,65 @@
+import { at, F32, F64, floatToWord, I32, I64, put, U16, U8 } from './lanes';
+
+function convertAll<From, To>(values: usize, valid: usize, count: usize, out: usize): bool {
+  for (let i: usize = 0; i < count; i++) {
+    const value = at<From>(values, i);
+    const converted = <To>value;
+    let fits = true;
+    if (isInteger<To>() && isFloat<From>()) {
+      const bound = sizeof<To>() === 8 ? -f64(i64.MIN_VALUE) : -f64(i32.MIN_VALUE);
+      fits = trunc(<f64>value) >= -bound && <f64>value < bound;
+    } else if (isFloat<To>()) {
+      if (sizeof<To>() < sizeof<From>()) fits = isFinite(converted) || !isFinite(value);
+    } else if (sizeof<To>() < sizeof<From>()) fits = <From>converted === value;
+
+    if (!fits && (!valid || load<u8>(valid + i))) return false;
+    put<To>(out, i, converted);
+  }
+  return true;
+}
+
+function convertFrom<From>(to: i32, values: usize, valid: usize, count: usize, out: usize): bool {
+  if (to === I32) return convertAll<From, i32>(values, valid, count, out);
+  if (to === I64) return convertAll<From, i64>(values, valid, count, out);
+  if (to === F32) return convertAll<From, f32>(values, valid, count, out);
+  return convertAll<From, f64>(values, valid, count, out);
+}
+
+/** Converts between numeric lanes. False if a row that is not null does not fit. */
+export function convert(from: i32, to: i32, values: usize, valid: usize, count: usize, out: usize): bool {
+  if (from === I32 && (to === I64 || to === F64)) {
+    for (let i: usize = 0; i < count; i += 2) {
+      const two = v128.load64_zero(values + (i << 2));
+      v128.store(out + (i << 3), to === I64 ? i64x2.extend_low_i32x4_s(two) : f64x2.convert_low_i32x4_s(two));
+    }
+    return true;
+  }
+  if (from === U8) return convertFrom<u8>(to, values, valid, count, out);
+  if (from === U16) return convertFrom<u16>(to, values, valid, count, out);
+  if (from === I32) return convertFrom<i32>(to, values, valid, count, out);
+  if (from === I64) return convertFrom<i64>(to, values, valid, count, out);
+  if (from === F32) return convertFrom<f32>(to, values, valid, count, out);
+  return convertFrom<f64>(to, values, valid, count, out);
+}
+
+/** Floats as 64-bit integers that are equal, and ordered, exactly when the floats are. */
+export function floatsToWords(lane: i32, values: usize, count: usize, out: usize): void {
+  if (lane === F32) for (let i: usize = 0; i < count; i++) put<i64>(out, i, floatToWord(at<f32>(values, i)));
+  else for (let i: usize = 0; i < count; i++) put<i64>(out, i, floatToWord(at<f64>(values, i)));
+}
+
+function wordToFloat(word: i64): f64 {
+  return reinterpret<f64>(word ^ ((word >> 63) >>> 1));
+}
+
+/** Turns words back into values of a narrower or a floating-point lane. */
+export function wordsToValues(lane: i32, words: usize, count: usize, out: usize): void {
+  for (let i: usize = 0; i < count; i++) {
+    const word = at<i64>(words, i);
+    if (lane === F64) put<f64>(out, i, wordToFloat(word));
+    else if (lane === I32) put<i32>(out, i, <i32>word);
+    else if (lane === F32) put<f32>(out, i, <f32>wordToFloat(word));
+    else if (lane === U16) put<u16>(out, i, <u16>word);
+    else put<u8>(out, i, <u8>word);
+  }
+}

@@ -1,0 +1,16 @@
+// The query engine's hot loops, in AssemblyScript. No kernel allocates: each gets addresses and a count. Buffers have
+// 128 spare bytes at their end, so a loop may run to the next multiple of 16 values. A mask is a byte a row, 0 or 1.
+// An operand with a `step` of 0 is a constant, repeated over 128 bytes; with 1 it is a vector.
+export * from './accumulate';
+export * from './arithmetic';
+export * from './bitsets';
+export * from './compare';
+export * from './convert';
+export * from './gather';
+export * from './intern';
+export * from './like';
+export * from './masks';
+export * from './merge';
+export * from './pack';
+export * from './partition';
+export * from './sort';
