@@ -37,3 +37,15 @@ export function segmentNameProblem(name: string): string | undefined {
   const banned = /[\\/:*?"<>|]/.exec(name);
   return banned ? `has the character ${banned[0]} in it` : undefined;
 }
+
+/** A valid table name from a file's name: `Q1 sales.csv.gz` gives `Q1_sales`. */
+export function tableNameForFile(fileName: string): string {
+  const stem = fileName
+    .slice(fileName.lastIndexOf('/') + 1)
+    .replace(/\.(?:gz|gzip|zst|bz2|lz4|snappy)$/i, '')
+    .replace(/\.[a-z][a-z\d]*$/i, '');
+  const words = stem.normalize().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['data'];
+  const name = words.join('_').replace(/_(?:OFFLINE|REALTIME)$/, (suffix) => suffix.toLowerCase());
+  // SQL would need quotes around a name that starts with a digit.
+  return /^\p{L}/u.test(name) ? name : `t_${name}`;
+}

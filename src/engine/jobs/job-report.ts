@@ -1,6 +1,6 @@
 import type { LoadCounts } from '../../protocol/api.ts';
-import { storedRows } from '../rest/segment-facts.ts';
 import type { FileLoadOutcome, LoadedFile } from './load-files.ts';
+import { storedRows } from './segment-totals.ts';
 
 const MISHAPS: readonly [keyof LoadCounts, string, string][] = [
   ['rowsFiltered', 'row', 'filtered'],
@@ -21,8 +21,8 @@ export function jobReport(table: string, { files, replaced, counts, notes }: Fil
     ...replaced.map(
       ({ name, rowCount }) => `Replaced the earlier segment ${name}, which held ${count(rowCount, 'row')}.`,
     ),
-    `Read ${count(counts.rowsRead, 'row')} from ${count(files.length, 'file')}, and stored ${count(counts.rowsStored, 'row')} ` +
-      `in ${count(segments.length, 'segment')} of ${table}.`,
+    `Read ${count(counts.rowsRead, 'row')} from ${count(files.length, 'file')}, and stored ` +
+      `${count(counts.rowsStored, 'row')} in ${count(segments.length, 'segment')} of ${table}.`,
     ...(mishaps.length > 0 ? [`${mishaps.join('; ')}.`] : []),
     ...notes.map((note) => `Note: ${note}`),
   ];
@@ -31,7 +31,8 @@ export function jobReport(table: string, { files, replaced, counts, notes }: Fil
 
 function fileLine({ input, name, segments }: LoadedFile): string {
   if (segments.length === 0) return `${input}: no rows`;
-  return `${input}: ${count(storedRows(segments), 'row')} -> ${name}${segments.length > 1 ? `, in ${segments.length} parts` : ''}`;
+  const parts = segments.length > 1 ? `, in ${segments.length} parts` : '';
+  return `${input}: ${count(storedRows(segments), 'row')} -> ${name}${parts}`;
 }
 
 function count(amount: number, noun: string): string {

@@ -15,7 +15,7 @@ import { readDocument } from '../rest/route.ts';
 import type { Services } from '../services.ts';
 import { workspacePath } from './job-inputs.ts';
 
-/** The table that a job pushes to, with the schema and config that it builds by: the table's own, or those of files. */
+/** The table that a job pushes to, with the schema and config to build by: the table's own, or those of files. */
 export async function jobTable(
   services: Services,
   { spec, source }: ParsedJob,
@@ -84,6 +84,7 @@ function columnOutside(schema: Schema, own: Schema, config: TableConfig): string
 function localUrl(uri: string, path: Path, source: Source): URL {
   const url = parseAddress(uri);
   if (url && meansThisDatabase(url, [CONTROLLER_PORT])) return url;
-  const message = `Jobs cannot reach ${url?.host ?? 'this address'}. Write http://localhost:9000, which means this database.`;
+  const host = url?.host ?? 'this address';
+  const message = `Jobs cannot reach ${host}. Write http://localhost:9000, which means this database.`;
   throw source.error({ path, message, code: 'NOT_SUPPORTED' });
 }

@@ -92,8 +92,9 @@ function nameFiles(load: FileLoad, built: IngestResult, table: TableState, creat
 function sameName(name: string, first: string, second: string): TastevinError {
   return new TastevinError(
     'CONFLICT',
-    `${first} and ${second} would both become the segment ${name}, and Pinot would keep only one. Nothing was loaded. ` +
-      'Under segmentNameGeneratorSpec.configs, set use.global.directory.sequence.id to true, and do not exclude the sequence id.',
+    `${first} and ${second} would both become the segment ${name}, and Pinot would keep only one. Nothing was ` +
+      'loaded. Under segmentNameGeneratorSpec.configs, set use.global.directory.sequence.id to true, and do not ' +
+      'exclude the sequence id.',
     { file: second },
   );
 }

@@ -58,7 +58,7 @@ function* jobProblems(spec: JobSpec): Generator<Problem> {
     yield { code, path: ['executionFrameworkSpec', 'name'], message };
   }
   if (!spec.jobType.startsWith('SegmentCreationAnd')) {
-    const message = `${spec.jobType} works on segment tarballs, which are not supported. Write SegmentCreationAndTarPush.`;
+    const message = `${spec.jobType} needs segment tarballs, which are not supported. Write SegmentCreationAndTarPush.`;
     yield { code, path: ['jobType'], message };
   }
   if (spec.pushJobSpec?.pushFileNamePattern) {

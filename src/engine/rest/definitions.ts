@@ -31,7 +31,8 @@ export function define(snapshot: Snapshot, definition: Definition): Change[] {
   if (definition.schema && table && !definition.config) checkStillFits(definition.schema.value, table.config);
 
   const inferredColumns = table && keptInferredColumns(snapshot, table, schema!, config!);
-  const changes: Change[] = definition.schema ? [{ kind: 'putSchema', schema: definition.schema.value }] : [];
+  // Written again even when only the config is new, which makes it the user's: no load may then infer over either.
+  const changes: Change[] = [{ kind: 'putSchema', schema: schema! }];
   return config ? [...changes, { kind: 'putTable', table: { config, inferredColumns } }] : changes;
 }
 
@@ -75,7 +76,7 @@ function checkStillFits(schema: Schema, config: TableConfig): void {
   throw new TastevinError('INVALID_CONFIG', `${where}: ${problem.message}`);
 }
 
-/** An inferred table stays one while columns are only added and removed. Once one means something else, it is the user's. */
+/** An inferred table stays one while columns are only added and removed, and none comes to mean something else. */
 function keptInferredColumns(
   snapshot: Snapshot,
   table: TableState,

@@ -50,8 +50,9 @@ async function ingestFromFile({ services, request, query }: Call): Promise<objec
   });
   const [{ name: segment, segments }] = outcome.files;
   const allNotes = [...notes, ...outcome.notes];
+  const asSegment = segments.length > 0 ? ` as segment: ${segment}` : '';
   return {
-    status: `Successfully ingested file into table: ${config.tableName}${segments.length > 0 ? ` as segment: ${segment}` : ''}`,
+    status: `Successfully ingested file into table: ${config.tableName}${asSegment}`,
     counts: outcome.counts,
     ...(allNotes.length > 0 && { notes: allNotes }),
   };

@@ -6,18 +6,10 @@ import { withoutType } from '../../model/names.ts';
 import type { Schema } from '../../model/schema.ts';
 import { timeBounds } from '../../model/segment-name.ts';
 import type { TableConfig } from '../../model/table-config.ts';
-import type { ColumnMeta, SegmentContent, SegmentMeta } from '../../segment/metadata.ts';
+import type { ColumnMeta, SegmentMeta } from '../../segment/metadata.ts';
 import type { TableState } from '../../store/catalog.ts';
+import { columnBytes, storedBytes, storedRows } from '../jobs/segment-totals.ts';
 import { timeColumnMillis } from '../jobs/time-column.ts';
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-const columnBytes = ({ buffers }: ColumnMeta): number =>
-  sum(Object.values(buffers).map(({ byteLength }) => byteLength));
-
-export const storedBytes = (segments: readonly SegmentContent[]): number =>
-  sum(segments.flatMap(({ columns }) => columns.map(columnBytes)));
-export const storedRows = (segments: readonly SegmentContent[]): number =>
-  sum(segments.map(({ rowCount }) => rowCount));
 
 export function tableMetadata({ config, segments }: TableState): object {
   return {

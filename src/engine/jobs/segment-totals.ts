@@ -1,0 +1,17 @@
+import type { ColumnMeta, SegmentContent } from '../../segment/metadata.ts';
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function columnBytes({ buffers }: ColumnMeta): number {
+  return sum(Object.values(buffers).map(({ byteLength }) => byteLength));
+}
+
+export function storedBytes(segments: readonly SegmentContent[]): number {
+  return sum(segments.flatMap(({ columns }) => columns.map(columnBytes)));
+}
+
+export function storedRows(segments: readonly SegmentContent[]): number {
+  return sum(segments.map(({ rowCount }) => rowCount));
+}
