@@ -1,4 +1,4 @@
-import { LitElement } from 'lit';
+import { LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { OpenOptions } from '../protocol/api.ts';
@@ -40,6 +40,14 @@ export class TastevinPlayground extends LitElement {
     const isClosed = this.state.session.status === 'closed';
     if (this.isConnected && isClosed) this.state.connect();
     if (!this.isConnected && !isClosed) this.state.disconnect();
+  }
+
+  /** When the control in use goes away, as a dismissed notice does, the keyboard stays in the playground. */
+  protected override update(changed: PropertyValues): void {
+    const focused = this.shadowRoot?.activeElement;
+    super.update(changed);
+    if (!focused || focused.checkVisibility()) return;
+    this.renderRoot.querySelector<HTMLElement>('.main')?.focus({ preventScroll: true });
   }
 
   protected override render(): unknown {

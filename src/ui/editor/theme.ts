@@ -24,7 +24,7 @@ function underline(color: string): Record<string, string> {
 }
 
 const frame = EditorView.theme({
-  '&': { flex: '1', minHeight: '0', fontSize: 'var(--code-size, 13px)' },
+  '&': { flex: '1', minHeight: '0', fontSize: '13px' },
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { flex: '1', overflow: 'auto', fontFamily: 'var(--mono)', lineHeight: '1.6', scrollbarWidth: 'thin' },
   '.cm-content': { padding: '10px 8px 10px 0', caretColor: 'var(--accent)' },

@@ -10,6 +10,7 @@ function scalarText(value: Scalar, type: SqlType): string {
   if (value instanceof Uint8Array) return formatHex(value);
   if (typeof value !== 'number') return String(value);
   if (type === 'TIMESTAMP') return formatTimestamp(value);
+  if (Object.is(value, -0)) return '-0';
   return String(type === 'FLOAT' ? shortestFloat(value) : value);
 }
 

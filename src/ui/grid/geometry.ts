@@ -1,3 +1,4 @@
+import { isNumeric, type Value } from '../../base/types.ts';
 import type { QueryResult } from '../../client/database.ts';
 import type { ResultColumn } from '../../protocol/api.ts';
 import { formatCount } from '../text/quantities.ts';
@@ -20,7 +21,12 @@ function widthFor(characters: number): number {
   return Math.ceil(characters * CHARACTER_WIDTH) + CELL_PADDING;
 }
 
-/** Where a result's rows and columns lie. A "top" is in pixels of rows; past the cap, the scroll bar is a scale of it. */
+/** East Asian characters and emoji take the room of two. An emoji's length is two already. */
+function charactersIn(text: string): number {
+  return text.length + (text.match(/[\u2e80-\ud7ff\uff00-\uff60]/g)?.length ?? 0);
+}
+
+/** Where a result's rows and columns lie. A "top" is in pixels of rows; past the cap, the scroll bar scales it. */
 export class Geometry {
   readonly gutter: number;
   /** The left edge of each column, then the right edge of the last, not counting the gutter. */
@@ -39,10 +45,18 @@ export class Geometry {
     const tail = Math.max(head, result.rowCount - ROWS_MEASURED);
     const sample = [...result.rows(0, head), ...result.rows(tail, result.rowCount)];
     result.columns.forEach((column, index) => {
-      const lengths = sample.map((row) => cellText(row[index], column.type).length);
-      const characters = Math.max(5, column.name.length + 1, typeLabel(column).length, ...lengths);
-      this.edges.push(this.edges[index] + Math.min(MAX_COLUMN_WIDTH, widthFor(characters)));
+      const heading = widthFor(Math.max(5, charactersIn(column.name) + 1, typeLabel(column).length));
+      this.edges.push(this.edges[index] + Math.min(MAX_COLUMN_WIDTH, Math.max(heading, this.needed(sample, index))));
     });
+  }
+
+  /** Widens any of `columns` whose numbers in `rows` would be cut: half a number reads as another number. */
+  fitNumbers(rows: readonly Value[][], columns: readonly number[]): void {
+    for (const index of columns) {
+      if (!isNumeric(this.result.columns[index].type)) continue;
+      const lacking = this.needed(rows, index) - (this.edges[index + 1] - this.edges[index]);
+      if (lacking > 0) for (let edge = index + 1; edge < this.edges.length; edge++) this.edges[edge] += lacking;
+    }
   }
 
   get width(): number {
@@ -69,5 +83,11 @@ export class Geometry {
     return [...this.result.columns.keys()].filter(
       (index) => this.edges[index + 1] > left - spare && this.edges[index] < left + width + spare,
     );
+  }
+
+  private needed(rows: readonly Value[][], column: number): number {
+    const { type } = this.result.columns[column];
+    const characters = Math.max(0, ...rows.map((row) => charactersIn(cellText(row[column], type))));
+    return Math.min(MAX_COLUMN_WIDTH, widthFor(characters));
   }
 }

@@ -116,8 +116,9 @@ class Grid extends LitElement {
       ${columns.map((index) => {
         const column = this.result.columns[index];
         // prettier-ignore
-        return html`<div role="columnheader" aria-colindex=${index + 2} class=${this.classOf(index)} title=${column.name}
-          .style=${this.placeOf(index)}><div class="clip">${column.name}</div><div class="type">${typeLabel(column)}</div></div>`;
+        return html`<div role="columnheader" aria-colindex=${index + 2} class=${this.classOf(index)}
+          title=${column.name} .style=${this.placeOf(index)}><div class="clip">${column.name}</div><div
+          class="type">${typeLabel(column)}</div></div>`;
       })}
     </div>`;
   }
@@ -125,10 +126,11 @@ class Grid extends LitElement {
   private renderCell(value: Value, cell: Cell): TemplateResult {
     const isSelected = this.selected?.row === cell.row && this.selected.column === cell.column;
     const { type } = this.result.columns[cell.column];
+    const content = value === null ? html`<span class="null">NULL</span>` : cellText(value, type);
     // prettier-ignore
     return html`<div role="gridcell" id=${isSelected ? 'selected' : nothing} aria-selected=${isSelected}
       aria-colindex=${cell.column + 2} class=${this.classOf(cell.column)} .style=${this.placeOf(cell.column)}
-      @click=${() => this.select(cell)}>${value === null ? html`<span class="null">NULL</span>` : cellText(value, type)}</div>`;
+      @click=${() => this.select(cell)}>${content}</div>`;
   }
 
   private renderRow(values: Value[], row: number, columns: number[]): TemplateResult {
@@ -145,6 +147,8 @@ class Grid extends LitElement {
     const { result, geometry, view, selected } = this;
     const [start, end] = geometry.rowsIn(view.top, view.height);
     const columns = geometry.columnsIn(view.left, view.width);
+    const rows = result.rows(start, end);
+    geometry.fitNumbers(rows, columns);
     const isInView = selected && selected.row >= start && selected.row < end && columns.includes(selected.column);
     return html`<div
         class="scroller"
@@ -160,8 +164,7 @@ class Grid extends LitElement {
         @keydown=${(event: KeyboardEvent) => this.onKey(event)}
       >
         <div class="sheet" .style=${`width:${geometry.width}px;height:${HEADER_HEIGHT + geometry.bodyHeight}px`}>
-          ${this.renderHead(columns)}
-          ${result.rows(start, end).map((values, index) => this.renderRow(values, start + index, columns))}
+          ${this.renderHead(columns)} ${rows.map((values, index) => this.renderRow(values, start + index, columns))}
         </div>
       </div>
       ${result.rowCount === 0 ? html`<p class="none">The query gave no rows.</p>` : nothing}

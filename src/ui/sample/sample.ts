@@ -7,7 +7,8 @@ export const EXAMPLES: readonly { readonly title: string; readonly sql: string }
   {
     title: 'Best-selling regions',
     sql: `SELECT region, country, SUM(bottles) AS bottles_sold,
-       ROUND(AVG(price), 2) AS avg_price, ROUND(AVG(rating), 2) AS avg_rating
+       ROUND_DECIMAL(AVG(price), 2) AS avg_price,
+       ROUND_DECIMAL(AVG(rating), 2) AS avg_rating
 FROM wine_sales
 GROUP BY region, country
 ORDER BY bottles_sold DESC`,
@@ -28,7 +29,8 @@ ORDER BY month_number`,
 SELECT CASE WHEN price < 15 THEN 'everyday'
             WHEN price < 40 THEN 'weekend'
             ELSE 'celebration' END AS shelf,
-       COUNT(*) AS sales, COUNT(rating) AS rated, ROUND(AVG(rating), 2) AS avg_rating
+       COUNT(*) AS sales, COUNT(rating) AS rated,
+       ROUND_DECIMAL(AVG(rating), 2) AS avg_rating
 FROM wine_sales
 GROUP BY shelf
 ORDER BY avg_rating DESC`,

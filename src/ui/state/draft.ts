@@ -8,8 +8,8 @@ const CHECK_DELAY_MS = 250;
 /** The text of one schema or table config while it is being edited. */
 export class Draft {
   findings: ConfigText.Findings = { marks: [], notes: [] };
-  /** Why the last save was refused. */
-  refusal: string | undefined;
+  /** Why the last save was refused, and whether the user may overrule that. */
+  refusal: { readonly reason: string; readonly canForce: boolean } | undefined;
   /** Whether another tab or a load changed the stored text under these edits. */
   isOutdated = false;
   wasSaved = false;
@@ -63,6 +63,7 @@ export class Draft {
 
   markSaved(text: string): void {
     this.stored = text;
+    this.refusal = undefined;
     this.isOutdated = false;
     this.wasSaved = true;
   }

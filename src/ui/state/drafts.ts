@@ -10,6 +10,9 @@ export interface Definition {
   readonly config: Draft;
 }
 
+/** How the controller ends a refusal that `force` would lift. Here a button does that. */
+const ADVICE_TO_FORCE = / To make it anyway,.*$/;
+
 function loadTools(): Promise<Tools> {
   return import('../text/config-text.ts');
 }
@@ -51,9 +54,9 @@ export class Drafts {
     this.session.changed();
   }
 
-  async save(table: string, draft: Draft): Promise<void> {
+  async save(table: string, draft: Draft, isForced: boolean): Promise<void> {
     const { text } = draft;
-    const url = draft.kind === 'schema' ? path`/schemas/${table}` : path`/tables/${table}`;
+    const url = draft.kind === 'schema' ? path`/schemas/${table}?force=${String(isForced)}` : path`/tables/${table}`;
     if (!draft.isEdited || !draft.check() || !(await this.send(draft, 'PUT', url))) return;
     draft.markSaved(text);
     await this.read(table);
@@ -101,8 +104,8 @@ export class Drafts {
     return { schema: new Draft('schema', schema, tools, changed), config: new Draft('config', config, tools, changed) };
   }
 
-  private refuse(draft: Draft, reason: string): undefined {
-    draft.refusal = reason;
+  private refuse(draft: Draft, message: string): undefined {
+    draft.refusal = { reason: message.replace(ADVICE_TO_FORCE, ''), canForce: ADVICE_TO_FORCE.test(message) };
     this.session.changed();
     return undefined;
   }

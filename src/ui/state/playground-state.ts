@@ -118,7 +118,8 @@ export class PlaygroundState {
   }
 
   async removeTable({ name, rowCount }: TableSummary): Promise<void> {
-    const detail = `Its ${counted(rowCount, 'row')}, its schema and its table config will be gone for good. Your files are not touched.`;
+    const rows = counted(rowCount, 'row');
+    const detail = `Its ${rows}, its schema and its table config will be gone for good. Your files are not touched.`;
     if (!(await this.questions.confirm(`Delete ${name}?`, detail, 'Delete table'))) return;
     await this.notices.attempt(`Could not delete ${name}`, async () => {
       await this.tables.remove(name);
@@ -137,6 +138,7 @@ export class PlaygroundState {
   }
 
   private load(work: () => Promise<Receipt | undefined>, firstQuery: (table: string) => string): void {
+    const [pane, sql] = [this.pane, this.console.sql];
     this.notices.clearRoutine();
     this.lastLoad = this.lastLoad.then(() =>
       this.notices.attempt('Could not load', async () => {
@@ -144,8 +146,9 @@ export class PlaygroundState {
         if (!receipt) return;
         this.tables.expanded.clear();
         this.tables.expanded.add(receipt.table);
-        this.show(firstQuery(receipt.table));
         await this.tables.refresh();
+        // Someone who went on working during the load is left where they are.
+        if (this.pane === pane && this.console.sql === sql) this.show(firstQuery(receipt.table));
       }),
     );
   }

@@ -22,11 +22,7 @@ export interface SegmentSummary {
 }
 
 type TableMetadata = Record<'numRows' | 'numSegments' | 'diskSizeInBytes', number>;
-type SegmentMetadata = Record<string, { totalDocs: number; creationTimeMillis: number }>;
-type TableSize = Record<
-  'offlineSegments' | 'realtimeSegments',
-  { segments: Record<string, { reportedSizeInBytes: number }> } | null
->;
+type SegmentMetadata = Record<string, Record<'totalDocs' | 'sizeInBytes' | 'creationTimeMillis', number>>;
 
 /** What the database holds, as last read. */
 export class Tables {
@@ -34,6 +30,7 @@ export class Tables {
   list: readonly TableSummary[] | undefined;
   readonly expanded = new Set<string>();
   private reading: Promise<void> = Promise.resolve();
+  private isReadWaiting = false;
 
   constructor(private readonly session: Session) {}
 
@@ -56,22 +53,20 @@ export class Tables {
     this.session.changed();
   }
 
-  /** Reads take turns, so that a slow one cannot overwrite a newer one. */
+  /** Reads take turns, so that a slow one cannot overwrite a newer one. A burst of changes shares the next turn. */
   refresh(): Promise<void> {
+    if (this.isReadWaiting) return this.reading;
+    this.isReadWaiting = true;
     const read = (): Promise<void> => this.read();
     return (this.reading = this.reading.then(read, read));
   }
 
   async segments(table: string): Promise<SegmentSummary[]> {
-    const [metadata, size] = await Promise.all([
-      getJson<SegmentMetadata>(this.session, path`/segments/${table}/metadata`),
-      getJson<TableSize>(this.session, path`/tables/${table}/size`),
-    ]);
-    const sizes = new Map(Object.entries({ ...size.offlineSegments?.segments, ...size.realtimeSegments?.segments }));
-    return Object.entries(metadata).map(([name, { totalDocs, creationTimeMillis }]) => ({
+    const metadata = await getJson<SegmentMetadata>(this.session, path`/segments/${table}/metadata`);
+    return Object.entries(metadata).map(([name, { totalDocs, sizeInBytes, creationTimeMillis }]) => ({
       name,
       rowCount: totalDocs,
-      bytes: sizes.get(name)?.reportedSizeInBytes ?? 0,
+      bytes: sizeInBytes,
       createdAt: creationTimeMillis,
     }));
   }
@@ -87,6 +82,7 @@ export class Tables {
   }
 
   private async read(): Promise<void> {
+    this.isReadWaiting = false;
     const { tables } = await getJson<{ tables: string[] }>(this.session, '/tables');
     const list = await Promise.all(tables.map((name) => this.describe(name)));
     if (!this.list && list.length === 1) this.expanded.add(list[0].name);

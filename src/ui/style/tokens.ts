@@ -5,6 +5,7 @@ export const tokens = css`
   :host {
     /* Nothing that the host page would pass down may reshape the app. */
     all: initial;
+    direction: ltr;
     visibility: inherit;
     color-scheme: light dark;
 

@@ -40,7 +40,10 @@ export function renamed(kind: ConfigKind, text: string, name: string): string {
 
 /** Pinot reports each leaf under an unknown key. The key itself is the first step that the kept value lacks. */
 function unknownKeyPath(kept: unknown, slashPath: string): Path {
-  const steps = slashPath.split('/').slice(1).map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  const steps = slashPath
+    .split('/')
+    .slice(1)
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
   let value = kept;
   for (const [index, step] of steps.entries()) {
     if (!isObject(value)) break;

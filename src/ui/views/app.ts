@@ -49,6 +49,7 @@ const layout = css`
     min-width: 0;
     padding: 12px;
     overflow-y: auto;
+    outline: 0;
   }
   .main:only-child .notices {
     width: min(100%, 680px);
@@ -98,13 +99,6 @@ const layout = css`
       padding: 8px;
     }
   }
-  @media (prefers-reduced-motion: reduce) {
-    *,
-    ::after {
-      animation: none !important;
-      transition: none !important;
-    }
-  }
 `;
 
 export const appStyles: CSSResult[] = [
@@ -135,11 +129,19 @@ function content(state: PlaygroundState, isAtWork: boolean): TemplateResult {
   return isAtWork ? panes(state) : welcome(state);
 }
 
+/** Outside the shadow root a keystroke seems to come from no text field, and would set off a host page's shortcuts. */
+function keepTyping(event: KeyboardEvent): void {
+  const [target] = event.composedPath();
+  const isField = target instanceof HTMLInputElement || (target instanceof HTMLElement && target.isContentEditable);
+  if (isField && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+}
+
 export function app(state: PlaygroundState): TemplateResult {
   const hasTables = (state.tables.list?.length ?? 0) > 0;
   const isAtWork = state.session.status !== 'failed' && (hasTables || state.pane.kind !== 'console');
   return html`<div
     class="app"
+    @keydown=${keepTyping}
     @dragenter=${(event: DragEvent) => onDragOver(state, event)}
     @dragover=${(event: DragEvent) => onDragOver(state, event)}
     @drop=${{ capture: true, handleEvent: (event: DragEvent) => onDrop(state, event) }}
@@ -147,7 +149,7 @@ export function app(state: PlaygroundState): TemplateResult {
     ${header(state, isAtWork)}
     <div class="body ${state.isListOpen ? 'listing' : ''}">
       ${isAtWork ? tableList(state) : nothing}
-      <div class="main">${notices(state)} ${content(state, isAtWork)}</div>
+      <div class="main" tabindex="-1">${notices(state)} ${content(state, isAtWork)}</div>
     </div>
     ${question(state.questions)} ${dropOverlay(state)}
   </div>`;

@@ -26,9 +26,6 @@ export const consoleStyles = css`
     padding: 8px;
     border-top: 1px solid var(--line);
   }
-  .run {
-    min-width: 88px;
-  }
   .examples {
     flex: none;
     flex-wrap: nowrap;
@@ -50,9 +47,6 @@ export const consoleStyles = css`
   @container (max-width: 760px) {
     .tools {
       gap: 6px;
-    }
-    .run {
-      min-width: 0;
     }
     .tools .switch button {
       padding: 0 7px;
@@ -93,13 +87,7 @@ function tools(sql: SqlConsole): TemplateResult {
       ${label}
     </button>`;
   return html`<div class="row tools">
-    <button
-      class="button primary run"
-      ?disabled=${isBlank && !sql.isRunning}
-      @click=${() => (sql.isRunning ? sql.cancel() : sql.run())}
-    >
-      ${icon(sql.isRunning ? 'stop' : 'play')} ${sql.isRunning ? 'Cancel' : 'Run'}
-    </button>
+    <button class="button primary" ?disabled=${isBlank} @click=${() => sql.run()}>${icon('play')} Run</button>
     <button class="button" ?disabled=${isBlank} @click=${() => sql.run(true)}>Explain</button>
     <span class="muted wide-only">${RUN_KEYS} runs</span>
     <span class="grow"></span>
@@ -123,7 +111,10 @@ export function consolePane(state: PlaygroundState, isShown: boolean): TemplateR
   const attach = (editor: Element | undefined): void => {
     sql.editor = editor as Editor | undefined;
   };
-  return html`<section class="pane" aria-label="SQL console" ?hidden=${!isShown}>
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key === 'Escape' && !event.defaultPrevented) sql.cancel();
+  };
+  return html`<section class="pane" aria-label="SQL console" ?hidden=${!isShown} @keydown=${onKey}>
     ${state.tables.find(SAMPLE_TABLE) ? examples(state) : nothing}
     <div class="card query">
       <tastevin-editor

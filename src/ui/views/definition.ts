@@ -35,6 +35,7 @@ export const definitionStyles = css`
   }
   .finding {
     display: flex;
+    align-items: start;
     gap: 8px;
     width: 100%;
     padding: 8px 12px;
@@ -63,12 +64,24 @@ export const definitionStyles = css`
 
 const OUTDATED = 'The stored version changed while you were editing. Saving overwrites it; Revert shows it.';
 
-function findings(draft: Draft): TemplateResult {
+type Submit = (draft: Draft, isForced?: boolean) => unknown;
+
+function refusal(draft: Draft, submit: Submit): TemplateResult | typeof nothing {
+  if (!draft.refusal) return nothing;
+  const force = html`<button class="button danger" @click=${() => submit(draft, true)}>Save anyway</button>`;
+  return html`<div class="finding error" role="alert">
+    ${icon('alert')}
+    <p class="grow">${draft.refusal.reason}</p>
+    ${draft.refusal.canForce ? force : nothing}
+  </div>`;
+}
+
+function findings(draft: Draft, submit: Submit): TemplateResult {
   const reveal = (mark: Mark) => (event: Event) =>
     (event.target as Element).closest('.draft')?.querySelector<Editor>('tastevin-editor')?.reveal(mark);
   const notes = [...(draft.isOutdated ? [OUTDATED] : []), ...draft.findings.notes];
   return html`<div class="findings" aria-live="polite">
-    ${draft.refusal ? html`<p class="finding error" role="alert">${icon('alert')} ${draft.refusal}</p>` : nothing}
+    ${refusal(draft, submit)}
     ${draft.findings.marks.map(
       (mark) =>
         html`<button class="finding ${mark.severity}" @click=${reveal(mark)}>${icon('alert')} ${mark.message}</button>`,
@@ -90,7 +103,7 @@ function saveTools(draft: Draft, save: () => unknown): TemplateResult {
 /** The two editors. Ctrl+Enter in either calls `submit`, and so do their Save buttons, if they have them. */
 export function definitionEditors(
   definition: Definition | undefined,
-  submit: (draft: Draft) => unknown,
+  submit: Submit,
   hasSaveButtons: boolean,
 ): TemplateResult {
   const editor = (title: string, draft: Draft): unknown =>
@@ -109,7 +122,7 @@ export function definitionEditors(
           @edit=${(event: CustomEvent<string>) => draft.edit(event.detail)}
           @submit=${() => submit(draft)}
         ></tastevin-editor>
-        ${findings(draft)}
+        ${findings(draft, submit)}
       </section>`,
     );
   return html`<div class="definition">

@@ -20,27 +20,39 @@ export const outcomeStyles = css`
     flex: 1;
   }
   /* The delay keeps quick queries from flickering. */
-  .outcome[aria-busy='true']::after {
+  .running {
+    position: absolute;
+    inset: 0;
+    z-index: 3;
+    display: grid;
+    place-content: center;
+    justify-items: center;
+    gap: 10px;
+    background: color-mix(in srgb, var(--surface) 88%, transparent);
+    animation: appear 0.15s 0.2s backwards;
+  }
+  .running::before {
     content: '';
     position: absolute;
     inset: 0 70% auto 0;
-    z-index: 3;
     height: 2px;
     background: var(--accent);
-    opacity: 0;
-    animation: sweep 1.1s 0.15s ease-in-out infinite alternate;
+    animation: sweep 1.1s ease-in-out infinite alternate;
   }
-  .outcome[aria-busy='true'] > * {
-    opacity: 0.45;
-    transition: opacity 0.2s 0.15s;
+  @keyframes appear {
+    from {
+      visibility: hidden;
+      opacity: 0;
+    }
   }
   @keyframes sweep {
-    from {
-      opacity: 1;
-    }
     to {
-      opacity: 1;
       translate: 233% 0;
+    }
+  }
+  @media (prefers-reduced-motion: reduce) {
+    .running::before {
+      animation: none;
     }
   }
   .outcome .notice {
@@ -161,5 +173,12 @@ function body(last: Outcome): TemplateResult {
 
 export function outcome(state: PlaygroundState): TemplateResult {
   const { outcome: last, isRunning } = state.console;
-  return html`<div class="card outcome" aria-busy=${isRunning}>${last ? body(last) : nothingYet(state)}</div>`;
+  const running = html`<div class="running">
+    <p>Running the query…</p>
+    <button class="button" @click=${() => state.console.cancel()}>${icon('stop')} Cancel</button>
+  </div>`;
+  const idle = isRunning ? nothing : nothingYet(state);
+  return html`<div class="card outcome" aria-busy=${isRunning}>
+    ${isRunning ? running : nothing} ${last ? body(last) : idle}
+  </div>`;
 }

@@ -21,8 +21,8 @@ export function tablePane(state: PlaygroundState, table: TableSummary, shown: Ta
     html`<button aria-pressed=${tab === shown} @click=${() => state.go({ kind: 'table', table: name, tab })}>
       ${label}
     </button>`;
-  const save = (draft: Draft): Promise<void> =>
-    state.notices.attempt(`Could not read ${name}`, () => state.drafts.save(name, draft));
+  const save = (draft: Draft, isForced = false): Promise<void> =>
+    state.notices.attempt(`Could not read ${name}`, () => state.drafts.save(name, draft, isForced));
   return html`<section class="pane" aria-label="Table ${name}">
     <div class="row title">
       <div class="grow">
