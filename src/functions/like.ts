@@ -28,7 +28,7 @@ export function likeMatcher(pattern: readonly LikePart[]): (text: string) => boo
   const sources = ['^'];
   for (const part of pattern) {
     if (part === 'any') sources.push('');
-    else sources[sources.length - 1] += part === 'one' ? '.' : escapeRegExp(part.text);
+    else sources[sources.length - 1] += part === 'one' ? '.' : sourceOf(part.text);
   }
   sources[sources.length - 1] += '$';
   const runs = sources.filter((source) => source !== '^' && source !== '$').map((source) => new RegExp(source, 'gisu'));
@@ -41,6 +41,11 @@ export function likeMatcher(pattern: readonly LikePart[]): (text: string) => boo
     }
     return true;
   };
+}
+
+/** Java takes the dotted and dotless i for the same letter, which JavaScript does not. */
+function sourceOf(text: string): string {
+  return escapeRegExp(text).replace(/[iIİı]/g, '[iİı]');
 }
 
 export function escapeRegExp(text: string): string {
