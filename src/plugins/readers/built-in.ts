@@ -1,0 +1,20 @@
+import type { ReaderEntry } from '../../spi/reader.ts';
+
+const STARTS_AS_JSON = /^(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[{[\]])/;
+const NAMED_AS_JSON = /\.(json|jsonl|ndjson)(\.gz)?$/i;
+
+/** A file goes to the first that recognizes it. */
+export const BUILT_IN_READERS: readonly ReaderEntry[] = [
+  {
+    name: 'json',
+    pinotClassName: 'org.apache.pinot.plugin.inputformat.json.JSONRecordReader',
+    recognizes: (fileName, head) => STARTS_AS_JSON.test(head) || NAMED_AS_JSON.test(fileName),
+    load: async () => (await import('./json/reader.ts')).jsonReader,
+  },
+  {
+    name: 'csv',
+    pinotClassName: 'org.apache.pinot.plugin.inputformat.csv.CSVRecordReader',
+    recognizes: () => true,
+    load: async () => (await import('./csv/reader.ts')).csvReader,
+  },
+];

@@ -1,0 +1,156 @@
+import { LENGTH_MASK } from '../../../../spi/cell-kinds';
+import { isRepeated, keyCount, keyNumber } from './json-keys';
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  fail,
+  fault,
+  faultAt,
+  lines,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  QUOTE,
+  readString,
+  readValue,
+  rewind,
+  rewritten,
+  skipSpace,
+  valueStart,
+  valueWord,
+} from './json-values';
+import {
+  CELLS,
+  INPUT,
+  LINES,
+  MAX_BATCH_CELLS,
+  MAX_BATCH_ROWS,
+  MAX_FIELDS,
+  MEMBERS,
+  NOT_AN_OBJECT,
+  PADDING,
+  REPEATED_KEY,
+  TOO_MANY_KEYS,
+  UNCLOSED_RECORD,
+  UNEXPECTED_CHARACTER,
+} from './layout';
+import { clearReport, reportFault, reportProgress } from './report';
+import { byteAt, CR, endsLine, nextLine } from './text';
+
+/** A fault this close to the end of the bytes at hand may be a token that is cut short, such as a surrogate pair. */
+const LONGEST_TOKEN = 12;
+
+const OUTSIDE = 0;
+const ARRAY_OPENED = 1;
+const AFTER_RECORD = 2;
+const AFTER_COMMA = 3;
+
+let isArray = false;
+let skipsFaults = false;
+let place = OUTSIDE;
+let recordNumber = 0;
+let member: usize = 0;
+let width = 0;
+
+export function configureJson(holdsArray: bool, skipsBadLines: bool): void {
+  isArray = holdsArray;
+  skipsFaults = skipsBadLines;
+}
+
+export function isInsideArray(): bool {
+  return place !== OUTSIDE;
+}
+
+/** Lays out as cells the records that start before `stopOffset`, with a column for each key met so far. */
+export function scanJson(length: i32, isLast: bool, stopOffset: i32): void {
+  const end: usize = INPUT + length;
+  let at: usize = INPUT;
+  let rows = 0;
+  member = MEMBERS;
+  rewind(0, end + PADDING);
+  clearReport();
+  while (rows < MAX_BATCH_ROWS) {
+    at = skipSpace(at);
+    if (at >= usize(INPUT + stopOffset)) break;
+    if (isArray && readPunctuation(byteAt(at))) {
+      at++;
+      continue;
+    }
+    const firstLine = lines;
+    const firstMember = member;
+    const mark = rewritten;
+    const next = readRecord(at, rows);
+    if (next !== 0 && (rows + 1) * keyCount <= MAX_BATCH_CELLS) {
+      store<i32>(LINES + 4 * rows++, firstLine);
+      width = keyCount;
+      if (isArray) place = AFTER_RECORD;
+      at = next;
+      continue;
+    }
+    const faultLine = lines;
+    member = firstMember;
+    rewind(firstLine, mark);
+    if (next !== 0 || (!isLast && faultAt + LONGEST_TOKEN >= end)) break;
+    const resume = nextLine(at, end);
+    if (skipsFaults && resume === 0) break;
+    const meetsNextRecord = faultAt > at && byteAt(faultAt) === OPEN_OBJECT && endsLine(faultAt - 1);
+    if (faultAt >= end || meetsNextRecord) reportFault(UNCLOSED_RECORD, firstLine, 0);
+    else reportFault(fault, faultLine, i32(faultAt - INPUT));
+    if (!skipsFaults) break;
+    rewind(firstLine + 1, mark);
+    at = resume;
+  }
+  if (at === end && length > 0 && byteAt(at - 1) === CR) {
+    // An LF may follow, and the two are one line break.
+    rewind(lines - 1, rewritten);
+    at--;
+  }
+  layOutCells(rows);
+  reportProgress(rows, width, at, lines, rewritten);
+}
+
+/** Follows the brackets and commas around the records of an array. */
+function readPunctuation(byte: i32): bool {
+  if (byte === OPEN_ARRAY && place === OUTSIDE) place = ARRAY_OPENED;
+  else if (byte === COMMA && place === AFTER_RECORD) place = AFTER_COMMA;
+  else if (byte === CLOSE_ARRAY && place !== OUTSIDE) place = OUTSIDE;
+  else return false;
+  return true;
+}
+
+function readRecord(at: usize, row: i32): usize {
+  if (isArray && (place === OUTSIDE || place === AFTER_RECORD)) return fail(UNEXPECTED_CHARACTER, at);
+  if (byteAt(at) !== OPEN_OBJECT) return fail(NOT_AN_OBJECT, at);
+  recordNumber++;
+  at = skipSpace(at + 1);
+  if (byteAt(at) === CLOSE_OBJECT) return at + 1;
+  let key = MAX_FIELDS;
+  while (true) {
+    const keyAt = at;
+    at = byteAt(at) === QUOTE ? readString(at) : fail(UNEXPECTED_CHARACTER, at);
+    if (at === 0) return 0;
+    key = keyNumber(valueStart, valueWord & LENGTH_MASK, key);
+    if (key < 0) return fail(TOO_MANY_KEYS, keyAt);
+    if (isRepeated(key, recordNumber)) return fail(REPEATED_KEY, keyAt);
+    at = skipSpace(at);
+    at = byteAt(at) === COLON ? readValue(skipSpace(at + 1)) : fail(UNEXPECTED_CHARACTER, at);
+    if (at === 0) return 0;
+    store<i32>(member, row);
+    store<i32>(member, key, 4);
+    store<usize>(member, valueStart - INPUT, 8);
+    store<i32>(member, valueWord, 12);
+    member += 16;
+    at = skipSpace(at);
+    if (byteAt(at) === CLOSE_OBJECT) return at + 1;
+    if (byteAt(at) !== COMMA) return fail(UNEXPECTED_CHARACTER, at);
+    at = skipSpace(at + 1);
+  }
+}
+
+function layOutCells(rows: i32): void {
+  memory.fill(CELLS, 0, rows * width * 8);
+  for (let at: usize = MEMBERS; at < member; at += 16) {
+    store<u64>(CELLS + (load<i32>(at) * width + load<i32>(at, 4)) * 8, load<u64>(at, 8));
+  }
+}

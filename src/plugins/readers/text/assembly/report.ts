@@ -1,0 +1,23 @@
+import { INPUT, REPORT } from './layout';
+
+export function clearReport(): void {
+  memory.fill(REPORT, 0, 64);
+}
+
+export function reportProgress(rows: i32, width: i32, next: usize, lines: i32, rewrittenEnd: usize): void {
+  store<i32>(REPORT, rows);
+  store<i32>(REPORT, width, 4);
+  store<usize>(REPORT, next - INPUT, 8);
+  store<i32>(REPORT, lines, 12);
+  store<usize>(REPORT, rewrittenEnd - INPUT, 16);
+}
+
+/** Counts a bad record, and describes the first. */
+export function reportFault(fault: i32, linesBefore: i32, detail: i32): void {
+  const count = load<i32>(REPORT, 20);
+  store<i32>(REPORT, count + 1, 20);
+  if (count > 0) return;
+  store<i32>(REPORT, fault, 24);
+  store<i32>(REPORT, linesBefore, 28);
+  store<i32>(REPORT, detail, 32);
+}
