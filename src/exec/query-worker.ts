@@ -34,6 +34,13 @@ export interface QueryWorkerApi {
   abandon(queryId: number): Promise<void>;
   /** Drops the cached columns of all other segments. */
   retain(liveSegmentIds: readonly string[]): Promise<void>;
+  memoryInUse(): Promise<MemoryUse>;
+}
+
+export interface MemoryUse {
+  readonly usedBytes: number;
+  /** The size of the Wasm memory, which never shrinks. */
+  readonly reservedBytes: number;
 }
 
 export interface QueryWorkerSetup {
@@ -92,6 +99,11 @@ export class QueryWorker implements QueryWorkerApi {
 
   async retain(liveSegmentIds: readonly string[]): Promise<void> {
     (await this.#ready).columns.retain(liveSegmentIds);
+  }
+
+  async memoryInUse(): Promise<MemoryUse> {
+    const { heap } = await this.#ready;
+    return { usedBytes: heap.usedBytes, reservedBytes: heap.u8.length };
   }
 
   #free(queryId: number, context: QueryContext): void {

@@ -1,3 +1,4 @@
+import { MAX_TIMESTAMP } from '../../base/timestamp.ts';
 import { isArrayType, type SqlType } from '../../base/types.ts';
 import type { Arithmetic, Bucket, Cast, Comparison, InList, Like, Operation } from '../../expr/expression.ts';
 import type { Arena } from '../../kernels/arena.ts';
@@ -64,6 +65,7 @@ function bucket({ width, origin }: Bucket): KernelOperation {
 const NUMBERS: readonly SqlType[] = ['INT', 'LONG', 'FLOAT', 'DOUBLE'];
 
 function cast({ type, args: [{ type: from }] }: Cast): KernelOperation | undefined {
+  if (from === 'LONG' && type === 'TIMESTAMP') return toTimestamp;
   const isRenaming = `${from} ${type}` === 'TIMESTAMP LONG' || `${from} ${type}` === 'JSON STRING';
   const isNumeric = NUMBERS.includes(type) && (NUMBERS.includes(from) || from === 'BOOLEAN' || from === 'TIMESTAMP');
   if (!isRenaming && !isNumeric) return undefined;
@@ -75,6 +77,12 @@ function cast({ type, args: [{ type: from }] }: Cast): KernelOperation | undefin
     return fits ? flatOf(type, length, out, valid) : undefined;
   };
 }
+
+const toTimestamp: KernelOperation = ([arg], length, arena) => {
+  const { values, valid } = flatten(arg, arena) as Flat;
+  const fits = arena.kernels.allWithin(values, valid, length, BigInt(MAX_TIMESTAMP));
+  return fits ? flatOf('TIMESTAMP', length, values, valid) : undefined;
+};
 
 const TESTS = {
   '=': [Test.EQUAL, false],

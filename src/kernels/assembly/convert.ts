@@ -19,6 +19,7 @@ function convertAll<From, To>(values: usize, valid: usize, count: usize, out: us
 }
 
 function convertFrom<From>(to: i32, values: usize, valid: usize, count: usize, out: usize): bool {
+  if (to === U16) return convertAll<From, u16>(values, valid, count, out);
   if (to === I32) return convertAll<From, i32>(values, valid, count, out);
   if (to === I64) return convertAll<From, i64>(values, valid, count, out);
   if (to === F32) return convertAll<From, f32>(values, valid, count, out);
@@ -40,6 +41,14 @@ export function convert(from: i32, to: i32, values: usize, valid: usize, count: 
   if (from === I64) return convertFrom<i64>(to, values, valid, count, out);
   if (from === F32) return convertFrom<f32>(to, values, valid, count, out);
   return convertFrom<f64>(to, values, valid, count, out);
+}
+
+/** Whether every 64-bit integer that is not null lies from `-bound` to `bound`. */
+export function allWithin(values: usize, valid: usize, count: usize, bound: i64): bool {
+  for (let i: usize = 0; i < count; i++) {
+    if (u64(at<i64>(values, i) + bound) > u64(2 * bound) && (!valid || load<u8>(valid + i))) return false;
+  }
+  return true;
 }
 
 /** Floats as 64-bit integers that are equal, and ordered, exactly when the floats are. */

@@ -1,0 +1,138 @@
+import { describe, expect, test } from 'vitest';
+import type { SqlType, Value } from '../../src/base/types.ts';
+import type { Aggregation } from '../../src/expr/aggregation.ts';
+import type { ArithmeticOperator, ComparisonOperator, Expr } from '../../src/expr/expression.ts';
+import type { Plan } from '../../src/plan/plan.ts';
+import { clusterOf, scanOf, storeOf, type TestTable } from './support/cluster.ts';
+
+const column = (index: number, type: SqlType = 'INT'): Expr => ({ kind: 'column', type, index });
+const int = (value: number): Expr => ({ kind: 'literal', type: 'INT', value });
+const compare = (a: Expr, operator: ComparisonOperator, b: Expr): Expr => ({
+  kind: 'compare',
+  type: 'BOOLEAN',
+  operator,
+  args: [a, b],
+});
+const compute = (a: Expr, operator: ArithmeticOperator, b: Expr): Expr => ({
+  kind: 'arithmetic',
+  type: 'INT',
+  operator,
+  args: [a, b],
+});
+const where = (input: Plan, predicate: Expr): Plan => ({ kind: 'filter', input, predicate });
+const select = (input: Plan, ...expressions: Expr[]): Plan => ({ kind: 'project', input, expressions });
+const group = (input: Plan, keys: Expr[], ...aggregations: Aggregation[]): Plan => ({
+  kind: 'aggregate',
+  input,
+  keys,
+  aggregations,
+});
+const COUNT: Aggregation = { kind: 'count', type: 'LONG', args: [] };
+
+function tableOf(segmentRows: number[], makers: ((row: number) => Value)[], type: SqlType = 'INT', isRaw = false) {
+  const length = segmentRows.reduce((sum, rows) => sum + rows);
+  const columns = makers.map((make, index) => ({
+    name: `c${index}`,
+    type,
+    values: Array.from({ length }, (_, row) => make(row)),
+    nullValue: type === 'LONG' ? 0n : 0,
+    isRaw: () => isRaw,
+  }));
+  const t: TestTable = { columns, segmentRows };
+  return { scan: scanOf('t', t), store: storeOf({ t }) };
+}
+
+describe.each([false, true])('a failing expression (raw: %s)', (isRaw) => {
+  const { scan, store } = tableOf([40, 40], [(row) => row % 4, (row) => row], 'INT', isRaw);
+  const cluster = clusterOf(store, 2);
+  const quotient = compute(int(12), '/', column(0));
+  const isSafe = compare(column(0), '<>', int(0));
+
+  test('fails the query if a row reaches it, and leaves nothing allocated', async () => {
+    await expect(cluster.run(select(scan, quotient))).rejects.toMatchObject({ code: 'QUERY_EXECUTION' });
+    await expect.poll(() => cluster.leakedBytes()).toBe(0);
+  });
+
+  test('raises nothing for rows that a filter, an AND or a CASE keeps from it', async () => {
+    expect((await cluster.run(select(where(scan, isSafe), quotient))).rows.slice(0, 3)).toEqual([[12], [6], [4]]);
+    const both: Expr = { kind: 'and', type: 'BOOLEAN', args: [isSafe, compare(quotient, '>', column(1))] };
+    expect((await cluster.run(select(where(scan, both), column(1)))).rows).toEqual([[1], [2], [3], [5], [9]]);
+    const guarded: Expr = { kind: 'case', type: 'INT', args: [isSafe, quotient, int(-1)] };
+    expect((await cluster.run(select(scan, guarded))).rows.slice(0, 3)).toEqual([[-1], [12], [6]]);
+  });
+});
+
+test('a LONG sum is exact, and an error past 64 bits', async () => {
+  const { scan, store } = tableOf([50, 50], [(row) => 2n ** 56n + BigInt(row), () => 2n ** 57n], 'LONG');
+  const sum = (index: number) => group(scan, [], { kind: 'sum', type: 'LONG', args: [column(index, 'LONG')] });
+  const cluster = clusterOf(store, 2);
+  expect((await cluster.run(sum(0))).rows).toEqual([[100n * 2n ** 56n + 4950n]]);
+  await expect(cluster.run(sum(1))).rejects.toThrow('overflows LONG');
+});
+
+test('segments whose bounds rule a filter out are not read, nor is a column whose bounds rule it in', async () => {
+  const { scan, store } = tableOf([100, 100, 100], [(row) => row]);
+  const { rows, counters } = await clusterOf(store, 2).run(
+    group(where(scan, compare(column(0), '>=', int(150))), [], COUNT),
+  );
+  expect(rows).toEqual([[150n]]);
+  expect(store.reads).toEqual(['t_1 c0']);
+  expect(counters).toMatchObject({
+    totalDocs: 300,
+    numDocsScanned: 150,
+    numEntriesScannedInFilter: 100,
+    numSegmentsQueried: 3,
+    numSegmentsPrunedByValue: 1,
+    numSegmentsMatched: 2,
+  });
+});
+
+describe('with keys that hardly repeat', () => {
+  const ROWS = 300_000;
+  const { scan, store } = tableOf(
+    [150_000, 150_000],
+    [(row) => row % 280_000, (row) => (row % 280_000) % 7],
+    'INT',
+    true,
+  );
+  const counts = group(scan, [column(0), column(1)], COUNT);
+
+  test('rows pass the partial aggregate by, and still meet in the final one', async () => {
+    const cluster = clusterOf(store, 2);
+    const { rows } = await cluster.run(group(counts, [column(2, 'LONG')], COUNT));
+    expect(Object.fromEntries(rows)).toEqual({ 1: 260_000n, 2: 20_000n });
+    expect(await cluster.leakedBytes()).toBe(0);
+  });
+
+  test('a query past the memory budget fails by name, and the next one runs', async () => {
+    const cluster = clusterOf(store, 1, 6 * 2 ** 20);
+    await expect(cluster.run(counts)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+    expect((await cluster.run(group(where(scan, compare(column(1), '<', int(7))), [], COUNT))).rows).toEqual([
+      [BigInt(ROWS)],
+    ]);
+  });
+
+  test('a cancelled query rejects and frees its memory', async () => {
+    const cluster = clusterOf(store, 2);
+    const controller = new AbortController();
+    const running = cluster.run(counts, controller.signal);
+    queueMicrotask(() => controller.abort());
+    await expect(running).rejects.toMatchObject({ code: 'CANCELLED' });
+    await expect.poll(() => cluster.leakedBytes()).toBe(0);
+  });
+});
+
+test('columns stay cached while they fit the budget, and are read again once they do not', async () => {
+  const segments = new Array<number>(12).fill(50_000);
+  const { scan, store } = tableOf(segments, [(row) => row], 'INT', true);
+  const plan = group(scan, [], { kind: 'max', type: 'INT', args: [column(0)] });
+  for (const [budget, reads] of [
+    [8, 12],
+    [1.5, 24],
+  ]) {
+    const cluster = clusterOf(store, 1, budget * 2 ** 20);
+    store.reads.length = 0;
+    for (let run = 0; run < 2; run++) expect((await cluster.run(plan)).rows).toEqual([[599_999]]);
+    expect(store.reads).toHaveLength(reads);
+  }
+});
