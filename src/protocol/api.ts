@@ -9,6 +9,8 @@ export interface OpenOptions {
   readonly workers?: number;
   /** Bytes that the query workers may hold between them, cached columns included. Default: 2 GiB. */
   readonly memoryBudget?: number;
+  /** Where `tastevin-worker.js` is served, for a bundler that moves this module away from its files. */
+  readonly workerUrl?: string | URL;
 }
 
 export interface Progress {

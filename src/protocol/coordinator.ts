@@ -1,3 +1,4 @@
+import { TastevinError } from '../base/errors.ts';
 import type { Column } from '../vector/column.ts';
 import type {
   FileEntry,
@@ -20,8 +21,7 @@ export interface CallTicket {
 
 /** Sent on the same endpoint as replies, so that a call's events come before its result. */
 export type CoordinatorEvent =
-  | { readonly event: 'change' }
-  | { readonly event: 'progress'; readonly call: number; readonly progress: Progress };
+  { readonly event: 'change' } | { readonly event: 'progress'; readonly call: number; readonly progress: Progress };
 
 export type PlainSource = { readonly url: string } | { readonly blob: Blob; readonly name?: string };
 
@@ -33,7 +33,9 @@ export interface PlainResult {
 
 export type PlainLoadOptions = Omit<LoadOptions, 'signal' | 'onProgress'>;
 
-export interface CoordinatorSetup extends Required<OpenOptions> {
+export type Settings = Required<Omit<OpenOptions, 'workerUrl'>>;
+
+export interface CoordinatorSetup extends Settings {
   /** The script of every worker. A worker that was started from a blob cannot tell it by itself. */
   readonly workerUrl: string;
 }
@@ -50,4 +52,8 @@ export interface CoordinatorApi {
   listFiles(folder: string): Promise<FileEntry[]>;
   removeFile(path: string): Promise<void>;
   close(): Promise<void>;
+}
+
+export function closedError(): TastevinError {
+  return new TastevinError('CLOSED', 'The database is closed. Open it again.');
 }

@@ -1,18 +1,22 @@
+import { transfer } from 'comlink';
+
 type Pairs = [string, string][];
+/** Under Node, a File crosses threads as a nameless Blob. */
+type FormEntry = [name: string, text: string] | [name: string, content: Blob, fileName: string];
 
 /** A Request that can be posted to a worker. Its Blobs travel as handles, so their bytes are never copied. */
 export interface PlainRequest {
   readonly url: string;
   readonly method: string;
   readonly headers: Pairs;
-  readonly body?: string | Blob | [string, string | File][];
+  readonly body?: string | Blob | FormEntry[];
 }
 
 export interface PlainResponse {
   readonly status: number;
   readonly statusText: string;
   readonly headers: Pairs;
-  readonly body: Blob | null;
+  readonly body: ArrayBuffer | null;
 }
 
 /** Where Pinot's tutorials find the controller. Only paths are resolved against it; it is never contacted. */
@@ -26,17 +30,24 @@ export async function toPlainRequest(input: string | URL | Request, init: Reques
   if (body instanceof FormData) {
     // The boundary that it names belongs to an encoding that is not sent.
     headers.delete('content-type');
-    return { url, method, headers: [...headers], body: [...body] };
+    return { url, method, headers: [...headers], body: Array.from(body, toFormEntry) };
   }
   const plain = { url, method, headers: [...headers] };
   if (typeof body === 'string' || body instanceof Blob) return { ...plain, body };
   return method === 'GET' || method === 'HEAD' ? plain : { ...plain, body: await request.blob() };
 }
 
+function toFormEntry([name, value]: [string, string | File]): FormEntry {
+  return typeof value === 'string' ? [name, value] : [name, value.slice(0, value.size, value.type), value.name];
+}
+
 export function fromPlainRequest({ url, method, headers, body }: PlainRequest, signal?: AbortSignal): Request {
   if (!Array.isArray(body)) return new UnbufferedRequest(url, { method, headers, body, signal });
   const form = new FormData();
-  for (const [name, value] of body) form.append(name, value);
+  for (const entry of body) {
+    if (entry.length === 2) form.append(...entry);
+    else form.append(...entry);
+  }
   return new UnbufferedRequest(url, { method, headers, body: form, signal });
 }
 
@@ -60,7 +71,8 @@ export class UnbufferedRequest extends Request {
 
 export async function toPlainResponse(response: Response): Promise<PlainResponse> {
   const { status, statusText, headers, body } = response;
-  return { status, statusText, headers: [...headers], body: body && (await response.blob()) };
+  const bytes = body && (await response.arrayBuffer());
+  return transfer({ status, statusText, headers: [...headers], body: bytes }, bytes ? [bytes] : []);
 }
 
 export function fromPlainResponse({ body, ...init }: PlainResponse): Response {

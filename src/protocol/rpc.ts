@@ -28,7 +28,7 @@ transferHandlers.set('throw', {
   },
 });
 
-/** Answers calls to `api`. Use it in place of Comlink's `expose`, so that errors keep their code and place. */
+/** Answers calls to `api`. Importing Comlink through here is what lets errors keep their code and place. */
 export function serve(api: object, endpoint: Endpoint): void {
   expose(api, endpoint);
 }
@@ -48,49 +48,55 @@ type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 /** Calls over a link. Unlike Comlink's, they reject when the other side dies or is stopped. */
 export class Connection<Api extends object> {
   readonly api: Api;
+  /** Rejects if the other side does not start. Calls need not wait for it. */
+  readonly ready: Promise<void>;
+  readonly #link: Link;
+  readonly #remote: Methods;
   readonly #pending = new Set<(error: TastevinError) => void>();
-  readonly #start: () => Link;
-  #link?: Link;
-  #remote?: Promise<[Methods]>;
   #endedBy?: TastevinError;
 
-  /** The link is started by the first call. */
-  constructor(start: () => Link) {
-    this.#start = start;
+  constructor(link: Link) {
+    this.#link = link;
+    this.#remote = wrap<Methods>(link.endpoint) as Methods;
     this.api = new Proxy({} as Api, {
-      get: (_, method) =>
-        typeof method === 'string' && method !== 'then' ? (...args: unknown[]) => this.#call(method, args) : undefined,
+      get:
+        (_, method: string) =>
+        (...args: unknown[]) =>
+          this.#whenReady(() => this.#remote[method](...args)),
     });
+    this.ready = this.#whenReady(async () => {});
+    // Every call reports it too.
+    this.ready.catch(() => {});
+    void link.failed.then((error) => this.end(error));
   }
 
   get hasEnded(): boolean {
     return this.#endedBy !== undefined;
   }
 
+  /** Resolves when the other side's event loop has had a turn. */
+  async ping(): Promise<void> {
+    // Comlink reads a property with a round trip, whether or not it exists.
+    await this.#whenReady(async () => this.#remote.ping);
+  }
+
   /** Stops the other side. Pending and later calls reject with `reason`. */
   end(reason: TastevinError): void {
     if (this.#endedBy) return;
     this.#endedBy = reason;
-    this.#link?.stop();
+    this.#link.stop();
     for (const reject of this.#pending) reject(reason);
     this.#pending.clear();
   }
 
-  #call(method: string, args: unknown[]): Promise<unknown> {
+  #whenReady<T>(call: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#endedBy) return reject(this.#endedBy);
-      const remote = (this.#remote ??= this.#connect());
-      const reply = remote.then(([methods]) => methods[method](...args));
       this.#pending.add(reject);
-      void reply.then(resolve, reject).finally(() => this.#pending.delete(reject));
+      void this.#link.ready
+        .then(call)
+        .then(resolve, reject)
+        .finally(() => this.#pending.delete(reject));
     });
-  }
-
-  /** The proxy travels in an array, since a promise would ask it for its `then`. */
-  async #connect(): Promise<[Methods]> {
-    const link = (this.#link = this.#start());
-    void link.failed.then((error) => this.end(error));
-    await link.ready;
-    return [wrap<Methods>(link.endpoint) as Methods];
   }
 }

@@ -1,3 +1,5 @@
+import type { TastevinError } from '../base/errors.ts';
+
 export const AREAS = ['catalog', 'loose', 'buffers', 'files'] as const;
 export type Area = (typeof AREAS)[number];
 
@@ -28,4 +30,11 @@ export interface Backend {
   list<T>(area: Area): Promise<Entry<T>[]>;
   /** Makes all of the writes durable, in order, or none. Gives false if the condition did not hold. */
   write(writes: readonly Write[], condition?: Condition): Promise<boolean>;
+}
+
+/** A backend as the thread that opened it has it. */
+export interface OwnedBackend extends Backend {
+  /** Resolves if the records go out of reach: the database was deleted, or a newer release is upgrading it. */
+  readonly lost: Promise<TastevinError>;
+  close(): void;
 }

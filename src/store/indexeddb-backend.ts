@@ -1,23 +1,22 @@
 import { openDB, unwrap, type IDBPDatabase, type IDBPTransaction } from 'idb';
+import { onAbort } from '../base/abort.ts';
 import { messageOf, TastevinError } from '../base/errors.ts';
-import { AREAS, type Area, type Backend, type Condition, type Entry, type Key, type Write } from './backend.ts';
+import { AREAS, type Area, type Condition, type Entry, type Key, type OwnedBackend, type Write } from './backend.ts';
 
 /** The IndexedDB version. Raise it, with a migration, for any change to what is stored. */
 export const FORMAT_VERSION = 1;
 
-export class IndexedDbBackend implements Backend {
+export class IndexedDbBackend implements OwnedBackend {
+  readonly lost: Promise<TastevinError>;
   readonly #database: IDBPDatabase;
   readonly #lost: AbortSignal;
 
-  /** `onLost` hears that the connection ended: the database was deleted, or a newer release wants to upgrade it. */
-  static async open(name: string, onLost?: (error: TastevinError) => void): Promise<IndexedDbBackend> {
+  static async open(name: string): Promise<IndexedDbBackend> {
     const lost = new AbortController();
     const lose = (): void => {
       database.close();
       const message = `The database "${name}" was deleted, or upgraded by a newer Tastevin. Reload the page.`;
-      const error = new TastevinError('STORAGE_UNAVAILABLE', message);
-      lost.abort(error);
-      onLost?.(error);
+      lost.abort(new TastevinError('STORAGE_UNAVAILABLE', message));
     };
     const database = await connect(name, lose);
     return new IndexedDbBackend(database, lost.signal);
@@ -26,6 +25,7 @@ export class IndexedDbBackend implements Backend {
   private constructor(database: IDBPDatabase, lost: AbortSignal) {
     this.#database = database;
     this.#lost = lost;
+    this.lost = new Promise((resolve) => onAbort(lost, () => resolve(lost.reason as TastevinError)));
   }
 
   get<T>(area: Area, keys: readonly Key[]): Promise<(T | undefined)[]> {

@@ -1,9 +1,13 @@
+import { unlessAborted } from '../base/abort.ts';
+
 export type Release = () => void;
 
 /** Exclusive locks, shared by every tab that has one database open. A tab's locks end with it. */
 export interface Locks {
   /** Waits for the lock. The signal ends the wait, by rejecting. */
   hold(name: string, signal?: AbortSignal): Promise<Release>;
+  /** Waits until the lock's holder lets go. Waiting does not count as holding. */
+  whenFree(name: string, signal: AbortSignal): Promise<void>;
   /** The names that anyone holds now. */
   held(): Promise<string[]>;
 }
@@ -15,9 +19,12 @@ export function webLocks(manager: LockManager, database: string): Locks {
       new Promise((resolve, reject) => {
         manager.request(prefix + name, { signal }, () => new Promise<void>(resolve)).catch(reject);
       }),
+    whenFree: (name, signal) => manager.request(prefix + name, { mode: 'shared', signal }, () => {}),
     async held() {
       const { held = [] } = await manager.query();
-      return held.flatMap(({ name }) => (name?.startsWith(prefix) ? name.slice(prefix.length) : []));
+      return held.flatMap(({ name, mode }) =>
+        mode === 'exclusive' && name?.startsWith(prefix) ? name.slice(prefix.length) : [],
+      );
     },
   };
 }
@@ -25,10 +32,12 @@ export function webLocks(manager: LockManager, database: string): Locks {
 /** For a database that lives in one thread. */
 export function localLocks(): Locks {
   const holders = new Map<string, Promise<void>>();
+  const whenFree = (name: string, signal?: AbortSignal): Promise<void> =>
+    unlessAborted(holders.get(name) ?? Promise.resolve(), signal);
   return {
+    whenFree,
     async hold(name, signal) {
-      const aborted = new Promise((resolve) => signal?.addEventListener('abort', resolve, { once: true }));
-      while (holders.has(name) && !signal?.aborted) await Promise.race([holders.get(name), aborted]);
+      while (holders.has(name)) await whenFree(name, signal);
       signal?.throwIfAborted();
       let wake: () => void;
       holders.set(name, new Promise((resolve) => (wake = resolve)));

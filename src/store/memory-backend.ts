@@ -1,9 +1,10 @@
-import { AREAS, type Area, type Backend, type Condition, type Entry, type Key, type Write } from './backend.ts';
+import { AREAS, type Area, type OwnedBackend, type Condition, type Entry, type Key, type Write } from './backend.ts';
 
 type Groups = Map<string, Map<string, unknown>>;
 
 /** Copies values in and out, as IndexedDB does. Blobs are immutable, so their bytes are shared. */
-export class MemoryBackend implements Backend {
+export class MemoryBackend implements OwnedBackend {
+  readonly lost: Promise<never> = new Promise(() => {});
   readonly #areas = Object.fromEntries(AREAS.map((area) => [area, new Map()])) as Record<Area, Groups>;
 
   async get<T>(area: Area, keys: readonly Key[]): Promise<(T | undefined)[]> {
@@ -21,6 +22,10 @@ export class MemoryBackend implements Backend {
     if (condition && (this.#lookUp(condition.area, condition.key) ?? 0) !== condition.value) return false;
     for (const write of structuredClone(writes)) this.#apply(write);
     return true;
+  }
+
+  close(): void {
+    for (const area of AREAS) this.#areas[area].clear();
   }
 
   #lookUp(area: Area, [group, name]: Key): unknown {

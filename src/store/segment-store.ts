@@ -9,14 +9,7 @@ import type {
   SegmentReader,
   SegmentWriter,
 } from '../segment/metadata.ts';
-import {
-  BUFFER_ROLES,
-  fixedArrayFor,
-  ID_ARRAYS,
-  idBytesFor,
-  type BufferRole,
-  type Column,
-} from '../vector/column.ts';
+import { BUFFER_ROLES, fixedArrayFor, ID_ARRAYS, idBytesFor, type BufferRole, type Column } from '../vector/column.ts';
 import type { Backend, Key, Write } from './backend.ts';
 import { markLoose, UNPUBLISHED } from './sweeper.ts';
 

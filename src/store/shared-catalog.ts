@@ -95,9 +95,8 @@ export class SharedCatalog implements Catalog {
     return this.#sweeper.protect(build);
   }
 
-  /** Later calls fail with `reason`. */
-  async close(reason = new TastevinError('CLOSED', 'The database is closed. Open it again.')): Promise<void> {
-    this.#closed.abort(reason);
+  async close(): Promise<void> {
+    this.#closed.abort(new TastevinError('CLOSED', 'The catalog is closed.'));
     this.#channel?.close();
     await this.#pin.release();
   }

@@ -42,7 +42,7 @@ export class VersionPin {
       const [kind, pinned, tab] = name.split('/');
       return kind === 'pin' && Number(pinned) < version && (whom === 'all' || tab !== this.#tab);
     };
-    for (let name; (name = (await this.#locks.held()).find(isBehind)); ) (await this.#locks.hold(name, signal))();
+    for (let name; (name = (await this.#locks.held()).find(isBehind));) await this.#locks.whenFree(name, signal);
   }
 
   #hold(version: number): Promise<Release> {

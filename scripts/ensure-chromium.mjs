@@ -1,0 +1,9 @@
+// Installs Playwright's own Chromium, unless this machine already has one.
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { chromium } from 'playwright-core';
+import { findChromium } from './find-chromium.mjs';
+
+if (!findChromium() && !existsSync(chromium.executablePath())) {
+  execSync('npx playwright install chromium', { stdio: 'inherit' });
+}

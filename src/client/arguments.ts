@@ -1,0 +1,78 @@
+import { TastevinError } from '../base/errors.ts';
+import type { OpenOptions } from '../protocol/api.ts';
+import type { PlainSource, Settings } from '../protocol/coordinator.ts';
+import type { LoadSource } from './database.ts';
+
+const MOST_DEFAULT_WORKERS = 8;
+const MOST_WORKERS = 64;
+const MIB = 2 ** 20;
+const LEAST_BUDGET = 16 * MIB;
+
+export function invalidArgument(message: string): TastevinError {
+  return new TastevinError('INVALID_CONFIG', message);
+}
+
+export function checkText(what: string, value: unknown): string {
+  if (typeof value === 'string') return value;
+  throw invalidArgument(`${what} must be a string, not ${value === null ? 'null' : typeof value}.`);
+}
+
+/** A misspelt option is refused, since its default could keep data that was meant to be forgotten, or the reverse. */
+export function toSettings(options: Omit<OpenOptions, 'workerUrl'>, cores: number): Settings {
+  const {
+    name = 'tastevin',
+    storage = 'indexeddb',
+    workers = Math.min(cores, MOST_DEFAULT_WORKERS),
+    memoryBudget = 2048 * MIB,
+    ...others
+  } = options;
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) {
+    throw invalidArgument(
+      `open has no option "${unknown}". It takes name, storage, workers, memoryBudget and workerUrl.`,
+    );
+  }
+  if (storage !== 'indexeddb' && storage !== 'memory') {
+    throw invalidArgument(`storage must be 'indexeddb' or 'memory', not "${String(storage)}".`);
+  }
+  if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
+    throw invalidArgument(`workers must be a whole number from 1 to ${MOST_WORKERS}.`);
+  }
+  if (!Number.isFinite(memoryBudget) || memoryBudget < LEAST_BUDGET) {
+    throw invalidArgument(`memoryBudget must be a number of bytes, and at least ${LEAST_BUDGET} (16 MiB).`);
+  }
+  return { name: checkText('name', name), storage, workers, memoryBudget };
+}
+
+export function toPlainSources(sources: LoadSource | readonly LoadSource[], baseUrl?: string): PlainSource[] {
+  return (isList(sources) ? Array.from(sources) : [sources]).map((source): PlainSource => {
+    if (isBlob(source)) return { blob: source, name: (source as Partial<File>).name };
+    // A URL parser drops line breaks, and would send a file's rows to the server as a path.
+    const isUrl = source instanceof URL || (typeof source === 'string' && /^[^\r\n]+$/.test(source.trim()));
+    if (isUrl && URL.canParse(source, baseUrl)) return { url: new URL(source, baseUrl).href };
+    throw invalidArgument(
+      'load takes a File, a Blob, a URL or an array of them. Wrap text or bytes in new Blob([...]).',
+    );
+  });
+}
+
+export function toBlob(content: string | Uint8Array | ArrayBuffer | Blob): Blob {
+  if (isBlob(content)) return content;
+  if (typeof content === 'string' || ArrayBuffer.isView(content) || tagOf(content) === 'ArrayBuffer') {
+    return new Blob([content as BlobPart]);
+  }
+  throw invalidArgument("A file's content must be a string, a Uint8Array, an ArrayBuffer or a Blob.");
+}
+
+function isList(value: unknown): value is readonly LoadSource[] {
+  return Array.isArray(value) || tagOf(value) === 'FileList';
+}
+
+function isBlob(value: unknown): value is Blob {
+  return tagOf(value) === 'Blob' || tagOf(value) === 'File';
+}
+
+/** Unlike `instanceof`, this holds for a value from another frame. */
+function tagOf(value: unknown): unknown {
+  return (value as Partial<Record<symbol, unknown>> | null)?.[Symbol.toStringTag];
+}

@@ -1,0 +1,57 @@
+import { unlessAborted } from '../base/abort.ts';
+import { messageOf, TastevinError, throwIfCancelled } from '../base/errors.ts';
+import { fromPlainResponse, toPlainRequest } from '../protocol/http.ts';
+import type { Link } from '../protocol/rpc.ts';
+import { checkText, invalidArgument, toBlob, toPlainSources } from './arguments.ts';
+import type { Database, Files } from './database.ts';
+import { toQueryResult } from './result.ts';
+import { Session } from './session.ts';
+
+/** The database whose coordinator is at the other end of the link. `baseUrl` gives relative URLs their meaning. */
+export async function connect(link: Link, baseUrl: () => string | undefined): Promise<Database> {
+  const session = new Session(link);
+  // `toArrow` is synchronous, so Arrow must be here before any result is. It loads while the workers start.
+  const arrow = import('./arrow.ts').catch(async (error: unknown) => {
+    await session.close();
+    throw new TastevinError('NETWORK', `A part of Tastevin did not load (${messageOf(error)}). Reload the page.`);
+  });
+  const [{ toArrowTable }] = await Promise.all([arrow, session.ready]);
+
+  return {
+    load: async (source, { signal, onProgress, ...options } = {}) => {
+      const sources = toPlainSources(source, baseUrl());
+      return session.call((api, ticket) => api.load(sources, options, ticket), { signal, onProgress });
+    },
+    query: async (sql, { signal, options } = {}) => {
+      checkText('The query', sql);
+      const answer = session.call((api, ticket) => api.query(sql, options ?? {}, ticket), { signal });
+      // A query changes nothing, so there is no need to hear how it ended.
+      const result = await unlessAborted(answer, signal).catch((error: unknown) => {
+        throwIfCancelled(signal);
+        throw error;
+      });
+      return toQueryResult(result, toArrowTable);
+    },
+    fetch: async (input, init) => {
+      const request = await toPlainRequest(input, init).catch((error: unknown) => {
+        throw invalidArgument(`The request is not valid: ${messageOf(error)}`);
+      });
+      const signal = init?.signal ?? (input instanceof Request ? input.signal : undefined);
+      return fromPlainResponse(await session.call((api, ticket) => api.fetch(request, ticket), { signal }));
+    },
+    files: filesOf(session),
+    shell: (command, settings) =>
+      session.call((api, ticket) => api.shell(checkText('The command', command), ticket), settings),
+    onChange: (listener) => session.onChange(listener),
+    close: () => session.close(),
+  };
+}
+
+function filesOf(session: Session): Files {
+  return {
+    write: (path, content) => session.call((api) => api.writeFile(checkText('The path', path), toBlob(content))),
+    read: (path) => session.call((api) => api.readFile(checkText('The path', path))),
+    list: (folder = '/') => session.call((api) => api.listFiles(checkText('The folder', folder))),
+    remove: (path) => session.call((api) => api.removeFile(checkText('The path', path))),
+  };
+}

@@ -1,0 +1,126 @@
+import { transfer } from 'comlink';
+import type { TastevinError } from '../base/errors.ts';
+import type { QueryWorkerApi } from '../exec/query-worker.ts';
+import type { IngestWorkerApi } from '../ingest/ingest-worker.ts';
+import type { FileEntry, QueryOptions, Receipt, ShellResult } from '../protocol/api.ts';
+import {
+  closedError,
+  type CallTicket,
+  type CoordinatorApi,
+  type CoordinatorEvent,
+  type PlainLoadOptions,
+  type PlainResult,
+  type PlainSource,
+} from '../protocol/coordinator.ts';
+import { fromPlainRequest, toPlainResponse, type PlainRequest, type PlainResponse } from '../protocol/http.ts';
+import type { Store } from '../store/store.ts';
+import { buffersOf } from '../vector/column.ts';
+import { Calls } from './calls.ts';
+import { IngestService } from './ingest-service.ts';
+import { QueryService } from './query-service.ts';
+import type { Services } from './services.ts';
+import { toInputs, type Fetch } from './sources.ts';
+import type { WorkerPool } from './worker-pool.ts';
+
+/** All that the engine takes from its host, be that a browser's worker or Node. The engine closes it in the end. */
+export interface EngineSetup {
+  readonly store: Store;
+  readonly queryWorkers: WorkerPool<QueryWorkerApi>;
+  readonly ingestWorkers: WorkerPool<IngestWorkerApi>;
+  /** Bytes for merging the query workers' results. */
+  readonly memoryBudget: number;
+  /** Epoch millis. */
+  readonly now: () => number;
+  readonly fetch: Fetch;
+  readonly emit: (event: CoordinatorEvent) => void;
+}
+
+/** The coordinator: answers the client's calls. Only the query path is loaded before it is first used. */
+export class Engine implements CoordinatorApi {
+  readonly #setup: EngineSetup;
+  readonly #calls: Calls;
+  readonly #ingestion: IngestService;
+  readonly #services: Services;
+
+  constructor(setup: EngineSetup) {
+    const { store, queryWorkers: workers, memoryBudget, now, emit } = setup;
+    const { catalog, segments: reader, files } = store;
+    const queries = new QueryService({ catalog, reader, workers, memoryBudget, now });
+    this.#setup = setup;
+    this.#calls = new Calls(emit);
+    this.#ingestion = new IngestService(setup.ingestWorkers);
+    this.#services = {
+      catalog,
+      files,
+      now,
+      query: (request) => queries.query(request),
+      ingest: (request) => this.#ingestion.ingest(request),
+    };
+    catalog.onChange = (): void => emit({ event: 'change' });
+    catalog.onRelease = (inUse): void => queries.retain(inUse);
+    void store.lost.then((reason) => this.#end(reason));
+  }
+
+  query(sql: string, options: QueryOptions = {}, ticket?: CallTicket): Promise<PlainResult> {
+    return this.#calls.run(ticket, async ({ signal }) => {
+      const { columns, chunks, stats } = await this.#services.query({ sql, options, defaults: 'standard', signal });
+      return transfer({ columns, chunks, stats }, buffersOf(chunks.flat()));
+    });
+  }
+
+  load(sources: readonly PlainSource[], options: PlainLoadOptions, ticket?: CallTicket): Promise<Receipt> {
+    return this.#calls.run(ticket, async (settings) => {
+      this.#ingestion.warmUp();
+      const [{ load }, inputs] = await Promise.all([
+        import('./jobs/load.ts'),
+        toInputs(sources, this.#setup.fetch, settings.signal),
+      ]);
+      return load(this.#services, inputs, { ...options, ...settings });
+    });
+  }
+
+  fetch(request: PlainRequest, ticket?: CallTicket): Promise<PlainResponse> {
+    return this.#calls.run(ticket, async ({ signal }) => {
+      const { handleRequest } = await import('./rest/router.ts');
+      return toPlainResponse(await handleRequest(this.#services, fromPlainRequest(request, signal)));
+    });
+  }
+
+  shell(command: string, ticket?: CallTicket): Promise<ShellResult> {
+    return this.#calls.run(ticket, async (settings) => {
+      const { runShell } = await import('./shell/shell.ts');
+      return runShell(this.#services, command, settings);
+    });
+  }
+
+  async cancel(call: number): Promise<void> {
+    this.#calls.cancel(call);
+  }
+
+  writeFile(path: string, content: Blob): Promise<void> {
+    return this.#calls.run(undefined, () => this.#services.files.write(path, content));
+  }
+
+  readFile(path: string): Promise<Blob> {
+    return this.#calls.run(undefined, () => this.#services.files.read(path));
+  }
+
+  listFiles(folder: string): Promise<FileEntry[]> {
+    return this.#calls.run(undefined, () => this.#services.files.list(folder));
+  }
+
+  removeFile(path: string): Promise<void> {
+    return this.#calls.run(undefined, () => this.#services.files.remove(path));
+  }
+
+  close(): Promise<void> {
+    return this.#end(closedError());
+  }
+
+  async #end(reason: TastevinError): Promise<void> {
+    await this.#calls.end(reason);
+    this.#ingestion.close(reason);
+    this.#setup.queryWorkers.close(reason);
+    await this.#setup.store.close();
+  }
+}

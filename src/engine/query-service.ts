@@ -1,0 +1,114 @@
+import { onAbort, unlessAborted } from '../base/abort.ts';
+import { TastevinError, throwIfCancelled } from '../base/errors.ts';
+import { annotatePlan } from '../exec/annotate.ts';
+import { executePlan, type Execution, type ScanCounters } from '../exec/execute.ts';
+import type { SegmentSource } from '../exec/planning/distribute.ts';
+import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
+import { createFunctionRegistry } from '../functions/registry.ts';
+import type { Plan } from '../plan/plan.ts';
+import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
+import type { SegmentReader } from '../segment/metadata.ts';
+import type { Catalog, Snapshot } from '../store/catalog.ts';
+import type { QueryAnswer, QueryRequest } from './services.ts';
+import type { WorkerPool } from './worker-pool.ts';
+
+export interface QueryServiceSetup {
+  readonly catalog: Catalog;
+  readonly reader: SegmentReader;
+  readonly workers: WorkerPool<QueryWorkerApi>;
+  /** For the stages that merge, which run on this thread. */
+  readonly memoryBudget: number;
+  readonly now: () => number;
+}
+
+/** How long a worker may take to notice a cancel. One that takes longer is in a loop that has no pauses. */
+const STUCK_MS = 2000;
+/** A longer delay overflows a timer, which then fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const NOTHING_SCANNED: ScanCounters = {
+  numDocsScanned: 0,
+  totalDocs: 0,
+  numEntriesScannedInFilter: 0,
+  numEntriesScannedPostFilter: 0,
+  numSegmentsQueried: 0,
+  numSegmentsProcessed: 0,
+  numSegmentsMatched: 0,
+  numSegmentsPrunedByServer: 0,
+  numSegmentsPrunedByValue: 0,
+  numSegmentsPrunedByLimit: 0,
+  numServersQueried: 0,
+  numServersResponded: 0,
+};
+
+/** Takes a query from its text to its answer, on one snapshot of the catalog. */
+export class QueryService {
+  readonly #setup: QueryServiceSetup;
+  readonly #functions = createFunctionRegistry();
+  readonly #local: QueryWorker;
+
+  constructor(setup: QueryServiceSetup) {
+    this.#setup = setup;
+    this.#local = new QueryWorker({ ...setup, functions: this.#functions });
+  }
+
+  query({ sql, options, defaults, signal }: QueryRequest): Promise<QueryAnswer> {
+    const { catalog, workers, now } = this.#setup;
+    const startedAt = performance.now();
+    return catalog.read(async (snapshot) => {
+      throwIfCancelled(signal);
+      const prepared = prepareQuery(sql, {
+        tables: snapshot,
+        functions: this.#functions,
+        options,
+        defaults,
+        now: now(),
+      });
+      const { plan, tables, timeoutMs } = prepared;
+      const segmentsOf: SegmentSource = (table) => snapshot.tables.get(table)!.segments;
+      const { columns, chunks, counters } = prepared.isExplain
+        ? { ...explainAnswer(prepared, annotatePlan(plan, segmentsOf, workers.size)), counters: NOTHING_SCANNED }
+        : { columns: prepared.columns, ...(await this.#execute(plan, segmentsOf, signal, timeoutMs)) };
+      const numRowsResultSet = chunks.reduce((rows, [first]) => rows + first.length, 0);
+      const timeUsedMs = Math.round(performance.now() - startedAt);
+      return { columns, chunks, tables, stats: { ...counters, numRowsResultSet, timeUsedMs } };
+    });
+  }
+
+  /** Has the workers drop the cached columns of all segments that are not in these snapshots. */
+  retain(snapshots: readonly Snapshot[]): void {
+    const tables = snapshots.flatMap(({ tables }) => [...tables.values()]);
+    const ids = tables.flatMap(({ segments }) => segments.map(({ id }) => id));
+    // A worker that has died holds nothing.
+    for (const worker of this.#setup.workers.running()) worker.retain(ids).catch(() => {});
+  }
+
+  async #execute(
+    plan: Plan,
+    segmentsOf: SegmentSource,
+    cancel?: AbortSignal,
+    timeoutMs = Infinity,
+  ): Promise<Execution> {
+    const { workers } = this.#setup;
+    const stop = new AbortController();
+    const { signal } = stop;
+    const stopListening = onAbort(cancel, () => stop.abort(new TastevinError('CANCELLED', 'The query was cancelled.')));
+    const timer =
+      timeoutMs <= LONGEST_TIMER_MS ? setTimeout(() => stop.abort(timedOut(timeoutMs)), timeoutMs) : undefined;
+    try {
+      const execution = executePlan(plan, { segmentsOf, workers: workers.team(), local: this.#local, signal });
+      return await unlessAborted(execution, signal);
+    } finally {
+      clearTimeout(timer);
+      stopListening();
+      if (signal.aborted) workers.stopStuck(STUCK_MS);
+    }
+  }
+}
+
+function timedOut(timeoutMs: number): TastevinError {
+  return new TastevinError(
+    'TIMEOUT',
+    `The query ran past its limit of ${timeoutMs} ms. Narrow it, or raise timeoutMs.`,
+  );
+}

@@ -1,0 +1,25 @@
+import bundledWorkerUrl from '../workers/worker.ts?worker&url';
+import { invalidArgument, toSettings } from './client/arguments.ts';
+import { connect } from './client/connect.ts';
+import type { Database } from './client/database.ts';
+import type { OpenOptions } from './protocol/api.ts';
+import type { CoordinatorSetup } from './protocol/coordinator.ts';
+import { startWorker } from './protocol/worker-link.ts';
+
+export { TastevinError, type ErrorCode, type ErrorPlace } from './base/errors.ts';
+export type { DataType, Scalar, SqlType, Value } from './base/types.ts';
+export type { Database, Files, LoadSource, QueryResult } from './client/database.ts';
+export type * from './protocol/api.ts';
+
+/** Opens a database, and makes it first if there is none of that name. */
+export async function open(options: OpenOptions = {}): Promise<Database> {
+  if (typeof options !== 'object' || !options) throw invalidArgument("open takes an object, such as { name: 'demo' }.");
+  const baseUrl = (): string => globalThis.document?.baseURI ?? location.href;
+  const { workerUrl = bundledWorkerUrl, ...others } = options;
+  if (!URL.canParse(workerUrl, baseUrl())) throw invalidArgument('workerUrl is not a URL.');
+  const setup: CoordinatorSetup = {
+    ...toSettings(others, navigator.hardwareConcurrency),
+    workerUrl: new URL(workerUrl, baseUrl()).href,
+  };
+  return connect(startWorker(setup.workerUrl, { role: 'coordinator', setup }), baseUrl);
+}

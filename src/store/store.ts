@@ -1,0 +1,47 @@
+import { TastevinError } from '../base/errors.ts';
+import type { OwnedBackend } from './backend.ts';
+import { IndexedDbBackend } from './indexeddb-backend.ts';
+import { localLocks, webLocks } from './locks.ts';
+import { SegmentStore } from './segment-store.ts';
+import { SharedCatalog, type CatalogSetup } from './shared-catalog.ts';
+import { StoredWorkspace } from './workspace.ts';
+
+/** One open database. */
+export interface Store extends Pick<OwnedBackend, 'lost'> {
+  readonly catalog: SharedCatalog;
+  readonly segments: SegmentStore;
+  readonly files: StoredWorkspace;
+  close(): Promise<void>;
+}
+
+/** The database of this name, shared with the origin's other tabs. */
+export async function openBrowserStore(name: string): Promise<Store> {
+  if (!('locks' in navigator)) {
+    throw new TastevinError(
+      'STORAGE_UNAVAILABLE',
+      'Keeping tables needs Web Locks, which browsers give only to secure pages. ' +
+        "Serve the page over HTTPS or from localhost, or open with storage: 'memory'.",
+    );
+  }
+  const backend = await IndexedDbBackend.open(name);
+  const channel = new BroadcastChannel(`tastevin/${name}`);
+  return openStore(backend, { locks: webLocks(navigator.locks, name), channel });
+}
+
+/** By default, for a backend that no other tab has open. */
+export async function openStore(
+  backend: OwnedBackend,
+  sharing: Omit<CatalogSetup, 'backend'> = { locks: localLocks() },
+): Promise<Store> {
+  const catalog = await SharedCatalog.open({ backend, ...sharing });
+  return {
+    catalog,
+    segments: new SegmentStore(backend),
+    files: new StoredWorkspace(backend),
+    lost: backend.lost,
+    async close() {
+      await catalog.close();
+      backend.close();
+    },
+  };
+}

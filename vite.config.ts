@@ -1,0 +1,42 @@
+import { defineConfig, type Plugin } from 'vite';
+
+const TARGET = 'es2022';
+const MODULES = { tastevin: 'src/index.ts', 'tastevin-elements': 'src/elements.ts' };
+
+/** The worker's own file is named by its content. This gives it a second name that `workerUrl` can count on. */
+const namedWorker: Plugin = {
+  name: 'named-worker',
+  enforce: 'post',
+  generateBundle(_, bundle) {
+    const worker = Object.keys(bundle).find((file) => /^assets\/worker\/main-[\w-]+\.js$/.test(file));
+    if (!worker) this.error('The bundle has no worker.');
+    this.emitFile({ type: 'asset', fileName: 'tastevin-worker.js', source: `import './${worker}';\n` });
+  },
+};
+
+export default defineConfig({
+  // Every URL is relative to the file that holds it, so the build runs from any path or origin.
+  base: './',
+  plugins: [namedWorker],
+  server: { host: '127.0.0.1' },
+  preview: { host: '127.0.0.1' },
+  // Found any later, a worker's dependency would make the dev server reload the page in the middle of a load.
+  optimizeDeps: { entries: ['index.html', 'workers/worker.ts'] },
+  oxc: { target: TARGET },
+  worker: {
+    format: 'es',
+    rolldownOptions: {
+      output: { entryFileNames: 'assets/worker/main-[hash].js', chunkFileNames: 'assets/worker/[name]-[hash].js' },
+    },
+  },
+  build: {
+    target: TARGET,
+    // Preloading would add links to the page that embeds us.
+    modulePreload: false,
+    rolldownOptions: {
+      input: { index: 'index.html', ...MODULES },
+      preserveEntrySignatures: 'exports-only',
+      output: { entryFileNames: ({ name }) => (name in MODULES ? '[name].js' : 'assets/[name]-[hash].js') },
+    },
+  },
+});
