@@ -1,0 +1,54 @@
+// Runs in the page: both engines behind one interface, each timed from the call to its rows in hand.
+import * as duckdb from '@duckdb/duckdb-wasm';
+
+async function startTastevin(options) {
+  const module = '/app/tastevin.js';
+  const db = await (await import(/* @vite-ignore */ module)).open({ name: 'bench', ...options });
+  return {
+    load: async (file, table) => (await db.load(file, { table })).bytesStored,
+    query: async (sql) => (await db.query(sql)).rows(),
+  };
+}
+
+async function startDuckDb() {
+  const bundleOf = (build) => ({
+    mainModule: new URL(`/duckdb/duckdb-${build}.wasm`, location.href).href,
+    mainWorker: new URL(`/duckdb/duckdb-browser-${build}.worker.js`, location.href).href,
+  });
+  const pthreadWorker = new URL('/duckdb/duckdb-browser-coi.pthread.worker.js', location.href).href;
+  const bundle = await duckdb.selectBundle({
+    mvp: bundleOf('mvp'),
+    eh: bundleOf('eh'),
+    coi: { ...bundleOf('coi'), pthreadWorker },
+  });
+  const db = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), new Worker(bundle.mainWorker));
+  await db.instantiate(bundle.mainModule, bundle.pthreadWorker);
+  // Its sums of integers are 128-bit, which Arrow would hand over as arrays of words.
+  await db.open({ query: { castDecimalToDouble: true } });
+  const connection = await db.connect();
+  return {
+    async load(file, table) {
+      await db.registerFileHandle(file.name, file, duckdb.DuckDBDataProtocol.BROWSER_FILEREADER, true);
+      await connection.query(`CREATE TABLE "${table}" AS SELECT * FROM read_csv('${file.name}')`);
+    },
+    async query(sql) {
+      const result = await connection.query(sql);
+      const columns = Array.from({ length: result.numCols }, (_, index) => [...result.getChildAt(index)]);
+      return columns[0].map((_, row) => columns.map((column) => column[row]));
+    },
+  };
+}
+
+async function timed(action) {
+  const start = performance.now();
+  const value = await action();
+  return { ms: performance.now() - start, value };
+}
+
+let engine;
+globalThis.bench = {
+  start: (name, options) =>
+    timed(async () => void (engine = await (name === 'tastevin' ? startTastevin(options) : startDuckDb()))),
+  load: (table) => timed(() => engine.load(document.querySelector('input').files[0], table)),
+  query: (sql) => timed(() => engine.query(sql)),
+};
