@@ -7,7 +7,7 @@ import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
 import { createFunctionRegistry } from '../functions/registry.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
-import type { SegmentReader } from '../segment/metadata.ts';
+import type { SegmentMeta, SegmentReader } from '../segment/metadata.ts';
 import type { Catalog, Snapshot } from '../store/catalog.ts';
 import type { QueryAnswer, QueryRequest } from './services.ts';
 import type { WorkerPool } from './worker-pool.ts';
@@ -65,7 +65,7 @@ export class QueryService {
         now: now(),
       });
       const { plan, tables, timeoutMs } = prepared;
-      const segmentsOf: SegmentSource = (table) => snapshot.tables.get(table)!.segments;
+      const segmentsOf: SegmentSource = (table) => segmentsIn(snapshot, table);
       const { columns, chunks, counters } = prepared.isExplain
         ? { ...explainAnswer(prepared, annotatePlan(plan, segmentsOf, workers.size)), counters: NOTHING_SCANNED }
         : { columns: prepared.columns, ...(await this.#execute(plan, segmentsOf, signal, timeoutMs)) };
@@ -104,6 +104,12 @@ export class QueryService {
       if (signal.aborted) workers.stopStuck(STUCK_MS);
     }
   }
+}
+
+/** A name without a type suffix means both halves of a hybrid table. */
+function segmentsIn({ tables }: Snapshot, name: string): readonly SegmentMeta[] {
+  const halves = tables.has(name) ? [name] : [`${name}_OFFLINE`, `${name}_REALTIME`];
+  return halves.flatMap((half) => tables.get(half)?.segments ?? []);
 }
 
 function timedOut(timeoutMs: number): TastevinError {
