@@ -12,7 +12,7 @@ import { Heap } from '../../src/kernels/heap.ts';
 const functions = createFunctionRegistry();
 const arena = new Arena(await Heap.create(2 ** 26));
 
-const letter = fc.constantFrom(...'aAbsSkKiI_%é ', 'ſ', 'İ', 'ı', '\u212A', '\uFFFD', '\u{1F600}');
+const letter = fc.constantFrom(...'aAbsSkKiI_%é '.split(''), 'ſ', 'İ', 'ı', '\u212A', '\uFFFD', '\u{1F600}');
 const VALUES: Partial<Record<SqlType, fc.Arbitrary<Value>>> = {
   INT: fc.oneof(fc.integer(), fc.integer({ min: -3, max: 3 })),
   LONG: fc.oneof(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.bigInt(-(2n ** 33n), 2n ** 33n), fc.bigInt(-3n, 3n)),
@@ -80,7 +80,7 @@ test('time buckets', () => {
 });
 
 test('LIKE', () => {
-  const text = fc.string({ unit: fc.constantFrom(...'aBski_% '), minLength: 1, maxLength: 2 });
+  const text = fc.string({ unit: fc.constantFrom(...'aBski_% '.split('')), minLength: 1, maxLength: 2 });
   const part: fc.Arbitrary<LikePart> = fc.oneof(fc.constantFrom('any', 'any', 'one'), fc.record({ text }));
   const patterns = fc.array(part, { maxLength: 5 });
   agrees(patterns.map((pattern) => ({ kind: 'like', type: 'BOOLEAN', pattern, args: [column('STRING')] })));
