@@ -27,7 +27,7 @@ const SYNTAX_HINTS: Record<string, string> = {
 /** Reads JSON as people write it, with comments, trailing commas and the odd spaces that web pages leave in it. */
 export function readJsonDocument(kind: string, written: string, file?: string): JsonDocument {
   const source = new Source(kind, written, file);
-  const text = written.replace(/"(?:[^"\\\n]|\\.)*"?|[\u00a0\ufeff]/g, (found) => (found[0] === '"' ? found : ' '));
+  const text = withPlainSpaces(written);
   const notes = isStrictJson(text, source) ? [] : ['Pinot would refuse the comments and trailing commas in this JSON.'];
 
   const errors: ParseError[] = [];
@@ -45,6 +45,14 @@ export function readJsonDocument(kind: string, written: string, file?: string): 
     return { start: node.offset, end: node.offset + (isExact ? node.length : 1) };
   };
   return { source, value: valueOf(root, [], text, notes), notes };
+}
+
+function withPlainSpaces(json: string): string {
+  let isInString = false;
+  return json.replace(/\\.|["\n\u00a0\ufeff]/g, (found) => {
+    if (found === '"' || found === '\n') isInString = found === '"' && !isInString;
+    return !isInString && (found === '\u00a0' || found === '\ufeff') ? ' ' : found;
+  });
 }
 
 /** Also refuses deep nesting, before a parser that recurses meets it. */

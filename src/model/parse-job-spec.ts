@@ -1,4 +1,4 @@
-import { isNode, parseDocument, visit, type Document } from 'yaml';
+import { isNode, isScalar, parseDocument, visit, type Document } from 'yaml';
 import * as z from 'zod/mini';
 import { isObject, MAX_DOCUMENT_DEPTH, Source, type Path, type Span } from './document.ts';
 import { each, flag, integer, objectWith, oneOf, section, text, textMap } from './lenient.ts';
@@ -83,7 +83,6 @@ export interface ParsedJob {
 
 const SYNTAX_HINTS: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs',
-  DUPLICATE_KEY: 'This key is given twice; keep one',
   BAD_DQ_ESCAPE: 'In double quotes write a backslash as \\\\, or use single quotes',
   MULTIPLE_DOCS: 'Keep one job in the file',
   MISSING_CHAR: 'Close the quote or bracket that is open, and put a colon and a space after each key',
@@ -99,6 +98,8 @@ export function parseJobSpec(yaml: string, file?: string): ParsedJob {
     customTags: ['null'],
     merge: true,
     prettyErrors: false,
+    // The parser's own check takes quadratic time.
+    uniqueKeys: false,
   });
   for (const { code, pos } of document.errors) {
     // The parser's own message may quote the line, and so a credential.
@@ -106,7 +107,7 @@ export function parseJobSpec(yaml: string, file?: string): ParsedJob {
     throw source.error({ path: [], message: `This is not valid YAML. ${hint}.` }, { start: pos[0], end: pos[1] });
   }
   source.locate = (path) => nearestSpan(document, path);
-  refuseTemplates(document, source);
+  refuseTemplatesAndRepeats(document, source);
 
   const { value: spec, dropped } = source.conform(plainValue(document, source), JOB_SPEC);
   const unknownKey = (path: Path): string =>
@@ -115,8 +116,16 @@ export function parseJobSpec(yaml: string, file?: string): ParsedJob {
   return { spec, source };
 }
 
-function refuseTemplates(document: Document, source: Source): void {
+function refuseTemplatesAndRepeats(document: Document, source: Source): void {
   visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
+        const message = 'This key is given twice. Keep one.';
+        if (seen.has(value)) throw source.error({ path: [], message }, { start: range![0], end: range![1] });
+        seen.add(value);
+      }
+    },
     Scalar(_, { value, range }) {
       if (typeof value !== 'string' || !/\$\{\s*\w+\s*\}/.test(value)) return;
       const message = 'Template variables, written ${name}, are not supported. Put the value itself here.';

@@ -1,4 +1,4 @@
-import { isCredentialKey, removeCredentials } from './credentials.ts';
+import { isCredential, removeCredentials } from './credentials.ts';
 import { UNIT_MILLIS } from './date-time-format.ts';
 import { jsonPath, slashPaths, type Parsed, type Problem } from './document.ts';
 import { readJsonDocument } from './json-document.ts';
@@ -15,13 +15,11 @@ export function parseTableConfig(json: string, file?: string): Parsed<TableConfi
   const value = { ...written, tableName: withType(written.tableName, written.tableType) } as TableConfig;
 
   for (const path of removeCredentials(value)) notes.push(`${jsonPath(path)} is a credential, so it is not stored.`);
-  for (const path of unsupportedInConfig(value))
-    notes.push(`${path} is not supported, so loading data will be refused.`);
-  if (written.segmentsConfig.retentionTimeValue)
-    notes.push('Retention is kept in the config, but deletes nothing here.');
+  notes.push(...unsupportedInConfig(value).map((path) => `${path} is not supported, so loading data will be refused.`));
+  if (written.segmentsConfig.retentionTimeValue) notes.push('Retention is kept in the config, but deletes nothing.');
   const echoes = Object.entries(slashPaths(dropped)).map(([path, echo]) => [
     path,
-    isCredentialKey(path) ? '*****' : echo,
+    isCredential(path, echo) ? '*****' : echo,
   ]);
   return { value, unrecognized: Object.fromEntries(echoes), notes, source };
 }

@@ -1,3 +1,5 @@
+import { compileJavaRegExp } from '../../functions/java-regexp.ts';
+
 export type PathTest = (path: string) => boolean;
 
 const MAX_PATTERN_LENGTH = 1024;
@@ -9,27 +11,20 @@ interface Step {
   readonly repeats?: boolean;
 }
 
-/** Java's `glob:` and `regex:` patterns, which must match a whole path. Throws a SyntaxError that says what to do. */
+/** Java's `glob:` and `regex:` patterns, which must match a whole path. Throws an error that says what to do. */
 export function compilePattern(pattern: string): PathTest {
   const [, syntax, body] = /^(glob|regex):(.*)$/is.exec(pattern) ?? [];
   if (!syntax) throw new SyntaxError('Start the pattern with glob: or regex:, as in glob:**/*.csv.');
-  if (body.length > MAX_PATTERN_LENGTH)
-    throw new SyntaxError(`Keep the pattern within ${MAX_PATTERN_LENGTH} characters.`);
+  if (body.length > MAX_PATTERN_LENGTH) throw new SyntaxError(`Keep it within ${MAX_PATTERN_LENGTH} characters.`);
   if (syntax.toLowerCase() === 'regex') return compileRegex(body);
   const alternatives = parseGlob(body);
   return (path) => alternatives.some((steps) => matches(steps, path));
 }
 
 function compileRegex(body: string): PathTest {
-  const [, flags = '', rest] = /^(?:\(\?([is]+)\))?(.*)$/s.exec(body)!;
-  // The u flag refuses the escapes that only Java knows, but also escaped punctuation, which is therefore spelt in hex.
-  const source = rest.replace(/\\(\W|_)/g, (_, char: string) => `\\u{${char.codePointAt(0)!.toString(16)}}`);
-  try {
-    const regex = new RegExp(`^(?:${new RegExp(source, 'u').source})$`, `u${flags}`);
-    return (path) => regex.test(path);
-  } catch {
-    throw new SyntaxError('Write a regular expression that Java and JavaScript both accept, or use a glob.');
-  }
+  const { source, flags } = compileJavaRegExp(body, false);
+  const whole = new RegExp(`^(?:${source})$`, flags.replace('g', ''));
+  return (path) => whole.test(path);
 }
 
 /** A list of steps for each way of choosing among the `{a,b}` groups. */

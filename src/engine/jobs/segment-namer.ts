@@ -45,8 +45,9 @@ export function* namingProblems({ type = 'simple', configs = {} }: Naming): Gene
     } else if (!FLAG_OPTIONS.includes(key)) {
       const known = [...TEXT_OPTIONS, ...FLAG_OPTIONS].join(', ');
       yield { code, path, message: `The naming option ${key} is not supported. Use only ${known}.` };
-    } else if (!/^(?:true|false)$/i.test(value))
+    } else if (!/^(?:true|false)$/i.test(value)) {
       yield { path, message: `${key} is not a boolean. Write true or false.` };
+    }
   }
 }
 

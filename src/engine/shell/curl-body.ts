@@ -1,3 +1,4 @@
+import { MAX_DOCUMENT_LENGTH } from '../../model/document.ts';
 import type { Workspace } from '../services.ts';
 import { splitOnce, usageError } from './command.ts';
 import type { CurlOption } from './curl-options.ts';
@@ -20,7 +21,9 @@ async function dataPiece(files: Workspace, [name, value]: CurlOption): Promise<B
   }
   if (name === 'data-raw' || !value.startsWith('@')) return value;
   const file = await read(files, value.slice(1));
-  return name === 'data' || name === 'data-ascii' ? withoutLineBreaks(await file.text()) : file;
+  const mayBeDocument = file.size <= MAX_DOCUMENT_LENGTH && (name === 'data' || name === 'data-ascii');
+  const text = mayBeDocument ? await file.text() : '';
+  return /^\s*\{/.test(text) ? withoutLineBreaks(text) : file;
 }
 
 /**
@@ -28,8 +31,11 @@ async function dataPiece(files: Workspace, [name, value]: CurlOption): Promise<B
  * in JSON but give errors their line numbers, and without them a CSV file would load as a header with no rows.
  */
 function withoutLineBreaks(text: string): string {
-  if (!/^\s*\{/.test(text)) return text;
-  return text.replace(/"(?:[^"\\]|\\.)*"?/gs, (quoted) => quoted.replace(/[\r\n]/g, ''));
+  let isInString = false;
+  return text.replace(/\\.|["\r\n]/g, (found) => {
+    if (found === '"') isInString = !isInString;
+    return isInString && found.trim() === '' ? '' : found;
+  });
 }
 
 async function formOf(files: Workspace, fields: readonly CurlOption[]): Promise<FormData> {

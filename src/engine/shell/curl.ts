@@ -23,8 +23,9 @@ export async function curl({ services, signal }: ShellContext, args: readonly st
   }
   const method = last('request')?.toUpperCase() ?? (has('head') ? 'HEAD' : body ? 'POST' : 'GET');
   if (!METHODS.includes(method)) throw usageError(`The method after -X is not one of ${METHODS.join(', ')}.`);
-  if (body && (method === 'GET' || method === 'HEAD'))
+  if (body && (method === 'GET' || method === 'HEAD')) {
     throw usageError(`A ${method} has no body. Use -X POST, or add -G.`);
+  }
   const response = await handleRequest(
     services,
     new UnbufferedRequest(url, { method, headers: headersOf(options), body, signal }),

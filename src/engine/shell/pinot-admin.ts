@@ -64,8 +64,9 @@ async function addTable(context: ShellContext, args: readonly string[]): Promise
     switches: ['-update', ...CONTROLLER_SWITCHES],
   });
   localOrigin(flags, 'controller', [CONTROLLER_PORT]);
-  if (flags.all('-tableConfigFile').length > 1)
+  if (flags.all('-tableConfigFile').length > 1) {
     throw usageError('Hybrid tables are not supported. Give one OFFLINE config.');
+  }
   const config = await readFile(context, flags.required('-tableConfigFile'), parseTableConfig);
   const schemaFile = flags.get('-schemaFile');
   const schema = schemaFile ? await readFile(context, schemaFile, parseSchema) : undefined;

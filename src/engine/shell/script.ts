@@ -1,7 +1,7 @@
 import { split } from 'shlex';
 import { TastevinError } from '../../base/errors.ts';
 
-const MAX_SCRIPT_LENGTH = 16 * 2 ** 20;
+const MAX_SCRIPT_LENGTH = 2 ** 20;
 
 const OPERATORS = new Map([
   ['|', 'Pipes are not supported. Remove the | and what follows it.'],
@@ -13,12 +13,12 @@ const OPERATORS = new Map([
 ]);
 
 /** Quoted text, an escape, a line's end, an operator or one character. A pasted backslash may have spaces after it. */
-const TOKEN = /\$'(?:[^'\\]|\\[^])*'|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[ \t\u00a0]*\n|\\[^]|&&|\$\(|[^]/y;
+const TOKEN = /\$'(?:[^'\\]|\\[^])*'|'[^']*'|"[^"\\]*(?:\\[^][^"\\]*)*"|\\[ \t\u00a0]*\n|\\[^]|&&|\$\(|[^]/y;
 
 /** The words of each command in some shell lines. Nothing is expanded: `$HOME` and `*` are text. */
 export function parseScript(written: string): string[][] {
   if (written.length > MAX_SCRIPT_LENGTH) {
-    throw new TastevinError('LIMIT_EXCEEDED', 'The command is over 16 MiB. Put its data in a workspace file.');
+    throw new TastevinError('LIMIT_EXCEEDED', 'The command is over 1 MiB. Put its data in a workspace file.');
   }
   const script = written.replace(/\r\n?/g, '\n');
   const commands = [''];

@@ -1,0 +1,155 @@
+import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { CSV, HEADER, openSales, SCHEMA } from '../rest/fixtures.ts';
+
+const SPEC = {
+  executionFrameworkSpec: { name: 'standalone' },
+  jobType: 'SegmentCreationAndTarPush',
+  inputDirURI: 'file:///in',
+  includeFileNamePattern: 'glob:**/*.csv',
+  outputDirURI: 'file:///out',
+  recordReaderSpec: { dataFormat: 'csv', className: 'org.apache.pinot.plugin.inputformat.csv.CSVRecordReader' },
+  tableSpec: { tableName: 'sales' },
+  pinotClusterSpecs: [{ controllerURI: 'http://localhost:9000' }],
+};
+const NO_TIME_COLUMN = { segmentsConfig: { replication: 1 } };
+const oneRow = (city, day = 19814) => `${HEADER}${city},1,${day}\n`;
+const naming = (type, configs) => ({ segmentNameGeneratorSpec: { type, configs } });
+
+async function launch(db, files, changes = {}, settings = {}) {
+  for (const [path, text] of Object.entries(files)) await db.files.write(path, text);
+  await db.files.write('/job.yml', stringify({ ...SPEC, ...changes }));
+  return db.shell('pinot-admin.sh LaunchDataIngestionJob -jobSpecFile /job.yml', settings);
+}
+
+test('the files that match are loaded, numbered within each folder', async () => {
+  const { db, segments, cities } = await openSales();
+  const files = {
+    '/in/b.csv': oneRow('b'),
+    '/in/a.csv': oneRow('a'),
+    '/in/deep/c.csv': oneRow('c', 19815),
+    '/in/draft.csv': oneRow('draft'),
+    '/in/notes.txt': 'no rows',
+    '/inner/d.csv': oneRow('d'),
+  };
+  const { exitCode, output } = await launch(db, files, { excludeFileNamePattern: 'glob:**/draft*' });
+  expect(exitCode, output).toBe(0);
+  expect(output).toContain('Read 3 rows from 3 files');
+  expect(await cities()).toEqual(['a', 'b', 'c']);
+  expect(await segments()).toEqual(
+    ['19814_19814_0', '19814_19814_1', '19815_19815_0'].map((end) => `sales_OFFLINE_${end}`),
+  );
+});
+
+test.each([
+  [{ header: 'city;amount;epochDay', delimiter: ';' }, 'Lyon;3;19814\n'],
+  [{ header: 'city,amount,epochDay', skipHeader: 'true' }, 'x,y,z\nLyon,3,19814\n'],
+  [{ delimiter: '\t' }, 'epochDay\tcity\tamount\n19814\tLyon\t3\n'],
+])('the reader takes %j', async (configs, text) => {
+  const { db, rows } = await openSales();
+  await launch(db, { '/in/a.csv': text }, { recordReaderSpec: { dataFormat: 'csv', configs } });
+  expect(await rows('SELECT city, amount, epochDay FROM sales')).toEqual([['Lyon', 3, 19814]]);
+});
+
+test('a schema file decides how the rows are built', async () => {
+  const { db, cities } = await openSales();
+  const schema = { ...SCHEMA, dimensionFieldSpecs: [{ name: 'city', dataType: 'STRING', defaultNullValue: 'Beaune' }] };
+  const files = { '/in/a.csv': oneRow(''), '/schema.json': JSON.stringify(schema) };
+  const tableConfigURI = 'http://localhost:9000/tables/sales';
+  await launch(db, files, { tableSpec: { tableName: 'sales', schemaURI: 'file:///schema.json', tableConfigURI } });
+  expect(await cities()).toEqual(['Beaune']);
+});
+
+describe('segment names', () => {
+  test.each([
+    [{}, {}, 'sales_OFFLINE_19814_19816_0'],
+    [NO_TIME_COLUMN, {}, 'sales_OFFLINE_0'],
+    [
+      {},
+      naming('simple', { 'segment.name.postfix': 'eu', 'exclude.time.in.segment.name': true }),
+      'sales_OFFLINE_eu_0',
+    ],
+    [{}, naming('normalizedDate', { 'segment.name.prefix': 'p' }), 'p_2024-04-01_2024-04-03_0'],
+  ])('config %j with job %j gives %s', async (config, changes, name) => {
+    const { db, segments } = await openSales({}, config);
+    await launch(db, { '/in/a.csv': CSV }, changes);
+    expect(await segments()).toEqual([name]);
+  });
+
+  test('a time column of text gives dates', async () => {
+    const format = 'SIMPLE_DATE_FORMAT|yyyy/MM/dd HH:mm';
+    const dateTimeFieldSpecs = [{ name: 'epochDay', dataType: 'STRING', format, granularity: '1:MINUTES' }];
+    const { db, segments } = await openSales({ dateTimeFieldSpecs });
+    await launch(db, { '/in/a.csv': oneRow('a', '2024/04/01 10:30') });
+    expect(await segments()).toEqual(['sales_OFFLINE_2024-04-01_2024-04-01_0']);
+  });
+
+  test('two files that would share one are refused, and the remedy works', async () => {
+    const { db, cities } = await openSales();
+    const { output } = await launch(db, { '/in/x/a.csv': oneRow('x'), '/in/y/a.csv': oneRow('y') });
+    expect(output).toMatch(/x\/a.csv and \/in\/y\/a.csv would both become.*use.global.directory.sequence.id/);
+    expect(await cities()).toEqual([]);
+    await launch(db, {}, naming('simple', { 'use.global.directory.sequence.id': true }));
+    expect(await cities()).toEqual(['x', 'y']);
+  });
+});
+
+describe('a rerun', () => {
+  test('replaces the segments of the same names, and leaves the rest', async () => {
+    const { db, cities } = await openSales();
+    await launch(db, { '/in/a.csv': oneRow('old'), '/in/b.csv': oneRow('kept') });
+    await db.files.remove('/in/b.csv');
+    const { output } = await launch(db, { '/in/a.csv': oneRow('new') });
+    expect(output).toContain('Replaced the earlier segment sales_OFFLINE_19814_19814_0');
+    expect(await cities()).toEqual(['kept', 'new']);
+  });
+
+  test('replaces every part of a file that was cut', async () => {
+    const { db, segments, cities } = await openSales({}, NO_TIME_COLUMN);
+    const large = new Blob([HEADER, ...Array(80).fill(new Blob([`${'x'.repeat(500)},1,19814\n`.repeat(2048)]))]);
+    await launch(db, { '/in/a.csv': large });
+    expect((await segments()).slice(0, 2)).toEqual(['sales_OFFLINE_0', 'sales_OFFLINE_0.part2']);
+    await launch(db, { '/in/a.csv': oneRow('small') });
+    expect(await cities()).toEqual(['small']);
+  });
+
+  test('replaces all the segments of a REFRESH table with consistent push', async () => {
+    const batchIngestionConfig = { segmentIngestionType: 'REFRESH', consistentDataPush: true };
+    const { db, cities } = await openSales({}, { ingestionConfig: { batchIngestionConfig } });
+    await launch(db, { '/in/a.csv': oneRow('old') });
+    await launch(db, { '/in/a.csv': oneRow('new', 19900) });
+    expect(await cities()).toEqual(['new']);
+  });
+
+  test('that meets a bad file, or is cancelled, changes nothing', async () => {
+    const { db, cities } = await openSales();
+    await launch(db, { '/in/a.csv': oneRow('old') });
+    const failed = await launch(db, { '/in/a.csv': oneRow('new'), '/in/b.csv': `${CSV}"open,1,19814\n` });
+    expect(failed).toEqual({ exitCode: 1, output: expect.stringMatching(/\/in\/b\.csv.*line 4.*quote/i) });
+
+    const stop = new AbortController();
+    const settings = { signal: stop.signal, onProgress: () => stop.abort() };
+    await expect(launch(db, { '/in/b.csv': CSV }, {}, settings)).rejects.toMatchObject({ code: 'CANCELLED' });
+    expect(await cities()).toEqual(['old']);
+  });
+});
+
+test.each([
+  [{ inputDirURI: 'file:///{INPUT_PATH}' }, /job\.yml, line 4, at \$\.inputDirURI: The placeholder \{INPUT_PATH\}/],
+  [{ inputDirURI: 's3://bucket/in' }, /s3: is not supported/],
+  [{ inputDirURI: '/elsewhere' }, /no files under \/elsewhere/],
+  [{ includeFileNamePattern: 'glob:*.csv' }, /whole path, such as \/in\/a.csv/],
+  [{ jobType: 'SegmentCreation' }, /tarballs/],
+  [{ executionFrameworkSpec: { name: 'spark' } }, /spark are not supported/],
+  [{ pinotClusterSpecs: [{ controllerURI: 'http://pinot.invalid:9000' }] }, /cannot reach pinot.invalid/],
+  [{ tableSpec: { tableName: 'other' } }, /no table other/],
+  [{ recordReaderSpec: { ...SPEC.recordReaderSpec, dataFormat: 'json' } }, /Make the two agree/],
+  [{ recordReaderSpec: { dataFormat: 'csv', configs: { delimeter: ';' } } }, /delimeter/],
+  [naming('fixed', {}), /type fixed are not supported/],
+  [{ failOnEmptySegment: true }, /empty.csv has no rows/],
+])('%j is refused', async (changes, cause) => {
+  const { db, segments } = await openSales();
+  const result = await launch(db, { '/in/a.csv': CSV, '/in/empty.csv': HEADER }, changes);
+  expect(result).toEqual({ exitCode: 1, output: expect.stringMatching(cause) });
+  expect(await segments()).toEqual([]);
+});
