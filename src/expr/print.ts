@@ -18,7 +18,7 @@ const INFIX_KINDS: ReadonlySet<Expr['kind']> = new Set([
 /** An expression as SQL-like text for people. Long lists are cut short. */
 export function printExpr(expr: Expr, columnNames: readonly string[]): string {
   const print = (operand: Expr): string => printExpr(operand, columnNames);
-  const nested = (operand: Expr): string => (INFIX_KINDS.has(operand.kind) ? `(${print(operand)})` : print(operand));
+  const nested = (operand: Expr): string => printOperand(operand, columnNames);
   switch (expr.kind) {
     case 'column':
       return columnNames[expr.index] ?? `$${expr.index}`;
@@ -56,6 +56,12 @@ export function printExpr(expr: Expr, columnNames: readonly string[]): string {
     case 'call':
       return `${expr.name}(${expr.args.map(print).join(', ')})`;
   }
+}
+
+/** In parentheses, if it has an operator. */
+export function printOperand(expr: Expr, columnNames: readonly string[]): string {
+  const text = printExpr(expr, columnNames);
+  return INFIX_KINDS.has(expr.kind) ? `(${text})` : text;
 }
 
 export function printAggregation(aggregation: Aggregation, columnNames: readonly string[]): string {

@@ -4,11 +4,13 @@ import type { Aggregation, Reduction } from '../expr/aggregation.ts';
 import type { Call, Expr } from '../expr/expression.ts';
 import type { Reducer } from './runtime.ts';
 
-/** The two switches that decide what a query means. */
+/** The switches that decide what a query means. */
 export interface Dialect {
   readonly isMultistage: boolean;
   /** Pinot's `enableNullHandling`. */
   readonly seesNulls: boolean;
+  /** Whether SUM, MIN and MAX give an exact type, not DOUBLE: multi-stage, or with `autoRewriteAggregationType`. */
+  readonly keepsAggregateTypes: boolean;
 }
 
 /** What a function is told about one use of it. */
@@ -22,8 +24,8 @@ export interface CallSite extends Dialect {
 export interface AggregateSite extends Dialect {
   /** Asks for an aggregation, under the call's FILTER if it has one, and gives the column that holds it. */
   aggregate(aggregation: Aggregation): Expr;
-  /** Asks for this function's own reducer. */
-  reduce(type: SqlType, args: readonly Expr[], parameters?: readonly Value[]): Expr;
+  /** Asks for the reducer of the function with this name. */
+  reduce(name: string, type: SqlType, args: readonly Expr[], parameters?: readonly Value[]): Expr;
   /** Gives `value` over no rows in the single-stage dialect with null handling off, where Pinot has no null. */
   orWhenEmpty(result: Expr, value: Value): Expr;
 }
@@ -45,6 +47,8 @@ export interface ScalarFunction extends Definition {
   readonly seesNulls?: true;
   /** It may give another result each time. */
   readonly isVolatile?: true;
+  /** It may leave an argument uncomputed, so a constant one that fails is no error until a row needs it. */
+  readonly isLazy?: true;
   readonly lower?: (args: readonly Expr[], site: CallSite) => Expr;
   readonly apply?: RowFunction;
   /** In place of `apply`, for a body that has types or constants to look at first. It throws if they are wrong. */
@@ -55,7 +59,17 @@ export interface AggregateFunction extends Definition {
   readonly lower: (args: readonly Expr[], site: AggregateSite) => Expr;
   /** The function that `name(DISTINCT x)` means. */
   readonly distinctForm?: string;
+  /** The single-stage name of its result column, where that is not the call as written. */
+  readonly label?: (call: WrittenCall, dialect: Dialect) => string | undefined;
+  /** It may look at the type and parameters, but not the arguments: a merge of partial states has others. */
   readonly reducer?: (reduction: Reduction) => Reducer;
+}
+
+/** A call as the single-stage engine spells it, beside its bound arguments. */
+export interface WrittenCall {
+  readonly name: string;
+  readonly texts: readonly string[];
+  readonly args: readonly Expr[];
 }
 
 export interface FunctionFamily {

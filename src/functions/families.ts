@@ -1,3 +1,31 @@
+import { BASIC_AGGREGATES } from './aggregate/basic.ts';
+import { MULTI_VALUE_AGGREGATES } from './aggregate/multi-value.ts';
+import { STATISTICS } from './aggregate/statistics.ts';
 import type { FunctionFamily } from './definition.ts';
+import { ARITHMETIC_OPERATORS } from './scalar/arithmetic-operators.ts';
+import { ARRAYS } from './scalar/arrays.ts';
+import { CALENDAR } from './scalar/calendar.ts';
+import { CONDITIONAL } from './scalar/conditional.ts';
+import { EPOCH } from './scalar/epoch.ts';
+import { MATH } from './scalar/math.ts';
+import { PREDICATES } from './scalar/predicates.ts';
+import { REGEXP } from './scalar/regexp.ts';
+import { TEXT } from './scalar/text.ts';
+import { TIME_TEXT } from './scalar/time-text.ts';
 
-export const BUILT_IN_FAMILIES: readonly FunctionFamily[] = [];
+/** In the order of the reference. */
+export const BUILT_IN_FAMILIES: readonly FunctionFamily[] = [
+  BASIC_AGGREGATES,
+  STATISTICS,
+  MULTI_VALUE_AGGREGATES,
+  PREDICATES,
+  CONDITIONAL,
+  ARITHMETIC_OPERATORS,
+  MATH,
+  TEXT,
+  REGEXP,
+  CALENDAR,
+  EPOCH,
+  TIME_TEXT,
+  ARRAYS,
+];

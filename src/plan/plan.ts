@@ -17,7 +17,7 @@ export interface ScanColumn {
 
 export interface Scan {
   readonly kind: 'scan';
-  /** The name without a type suffix, as the catalog spells it. */
+  /** As the catalog spells it. It has a type suffix only if it means one half of a hybrid table. */
   readonly table: string;
   /** May be empty, as for COUNT(*). A column may stand twice, with and without nulls. */
   readonly columns: readonly ScanColumn[];

@@ -6,7 +6,7 @@ export const MAX_SQL_LENGTH = 2_000_000;
 /** Of expressions and of subqueries. A chain of ANDs or ORs is one level. */
 export const MAX_NESTING = 250;
 /** Some forms repeat an operand, so a short text can stand for a vast expression. */
-export const MAX_EXPRESSION_SIZE = 1_000_000;
+const MAX_EXPRESSION_SIZE = 1_000_000;
 
 export function checkNesting(depth: number, span: Span): void {
   if (depth <= MAX_NESTING) return;

@@ -20,3 +20,13 @@ export function withLineAndColumn(error: unknown, sql: string): unknown {
     column,
   });
 }
+
+/** Gives `span` to an error that has no place yet. A value that fails before the query runs is a fault of the SQL. */
+export function placed<T>(span: Span, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof TastevinError) || error.place.start !== undefined) throw error;
+    throw errorAt(span, error.code === 'QUERY_EXECUTION' ? 'SQL_VALIDATION' : error.code, error.message);
+  }
+}

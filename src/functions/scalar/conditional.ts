@@ -8,14 +8,14 @@ import { typeNamed } from '../type-names.ts';
 import { compareIn } from './predicates.ts';
 
 /** What Pinot's single-stage engine computes in place of a null when null handling is off. */
-export function placeholderOf(type: SqlType): Value {
+function placeholderOf(type: SqlType): Value {
   if (isArrayType(type)) return [];
   if (type === 'BYTES') return new Uint8Array();
   if (type === 'STRING' || type === 'JSON') return '';
   return constantOf(castTo(literal('INT', 0), type)) ?? null;
 }
 
-export function hasNoNulls({ isMultistage, seesNulls }: Dialect): boolean {
+function hasNoNulls({ isMultistage, seesNulls }: Dialect): boolean {
   return !isMultistage && !seesNulls;
 }
 
@@ -76,12 +76,14 @@ export const CONDITIONAL: FunctionFamily = {
       names: ['case', 'caseWhen'],
       signatures: ['condition SCALAR, result ANY... -> the common type'],
       summary: 'Written `CASE WHEN condition THEN result ... ELSE result END`.',
+      isLazy: true,
       lower: (args, site) => choose(args.length % 2 === 0 ? [...args, NULL] : args, site),
     },
     {
       names: ['coalesce'],
       signatures: ['value ANY... -> the common type'],
       summary: 'The first value that is not null.',
+      isLazy: true,
       seesNulls: true,
       lower: (args, site) => {
         const tested = hasNoNulls(site) ? [...args, NULL] : args;

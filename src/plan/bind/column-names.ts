@@ -1,0 +1,103 @@
+import { formatterFor } from '../../base/convert.ts';
+import { elementType, type Scalar } from '../../base/types.ts';
+import type { Expr, Literal } from '../../expr/expression.ts';
+import { canonicalName } from '../../functions/registry.ts';
+import type { CallSyntax, SelectItem, Syntax } from '../../sql/syntax.ts';
+import { aggregateCalled, type Aggregates } from './aggregates.ts';
+import type { ExpressionContext } from './context.ts';
+import type { Source } from './source.ts';
+
+/** Pinot's spellings of the calls that SQL writes as operators. Other names lose their capitals and underscores. */
+const OPERATOR_NAMES = new Map([
+  ['+', 'plus'],
+  ['-', 'minus'],
+  ['*', 'times'],
+  ['/', 'divide'],
+  ['%', 'mod'],
+  ['||', 'concat'],
+  ['unary -', 'negate'],
+  ['=', 'equals'],
+  ['<>', 'not_equals'],
+  ['<', 'less_than'],
+  ['<=', 'less_than_or_equal'],
+  ['>', 'greater_than'],
+  ['>=', 'greater_than_or_equal'],
+  ['notin', 'not_in'],
+  ['isnull', 'is_null'],
+  ['isnotnull', 'is_not_null'],
+  ['regexplike', 'regexp_like'],
+]);
+
+const CAST_TYPE_NAMES = new Map([
+  ['INT', 'INTEGER'],
+  ['BIGINT', 'LONG'],
+  ['VARCHAR', 'STRING'],
+  ['BIG_DECIMAL', 'DECIMAL'],
+  ['VARBINARY', 'BYTES'],
+]);
+
+/** Names the columns of a result as each of Pinot's engines does. `boundAs` tells which parts became constants. */
+export function columnNamer(
+  source: Source,
+  boundAs: (part: Syntax) => Expr | undefined,
+  aggregates: Aggregates,
+  { dialect, functions }: ExpressionContext,
+): (item: SelectItem, position: number) => string {
+  return ({ value, alias }, position) => {
+    if (alias !== undefined) return alias;
+    if (dialect.isMultistage) return value.kind === 'name' ? value.parts[value.parts.length - 1] : `EXPR$${position}`;
+    return value.kind === 'call' && functions.aggregate(value.name) ? spellAggregate(value) : spell(value);
+  };
+
+  function spell(syntax: Syntax): string {
+    if (syntax.kind === 'name') return source.resolve(syntax).name;
+    if (syntax.kind === 'star') return '*';
+    const bound = boundAs(syntax);
+    if (syntax.kind === 'constant' || (bound?.kind === 'literal' && readsNoColumn(syntax))) {
+      return `'${spellLiteral(bound as Literal)}'`;
+    }
+    const texts = syntax.args.map(spell);
+    const name = calleeOf(syntax);
+    if (name === 'cast') texts[1] = texts[1].replace(/\w+/, (type) => CAST_TYPE_NAMES.get(type) ?? type);
+    const text = `${name}(${texts.join(',')})`;
+    return syntax.filter ? `filter(${text},${spell(syntax.filter)})` : text;
+  }
+
+  function calleeOf(call: CallSyntax): string {
+    const name = canonicalName(call.isDistinct ? aggregateCalled(call, functions).names[0] : call.name);
+    return OPERATOR_NAMES.get(name) ?? name;
+  }
+
+  function spellAggregate(call: CallSyntax): string {
+    const written = { name: calleeOf(call), texts: call.args.map(spell), args: aggregates.argsOf.get(call)! };
+    const text =
+      aggregateCalled(call, functions).label?.(written, dialect) ?? `${written.name}(${written.texts.join(',')})`;
+    return call.filter ? `${text} FILTER(WHERE ${spellFilter(call.filter)})` : text;
+  }
+
+  function spellFilter(syntax: Syntax): string {
+    if (syntax.kind !== 'call') return `${spell(syntax)} = 'true'`;
+    const { name, args } = syntax;
+    if (name === 'and' || name === 'or') return `(${args.map(spellFilter).join(` ${name.toUpperCase()} `)})`;
+    if (name === 'not') return `NOT ${spellFilter(args[0])}`;
+    if (name === 'is_true') return spellFilter(args[0]);
+    const [subject, ...values] = args.map(spell);
+    const words = name.replaceAll('_', ' ').toUpperCase();
+    if (name === 'in' || name === 'not_in') return `${subject} ${words} (${values.join(',')})`;
+    if (name === 'is_null' || name === 'is_not_null') return `${subject} ${words}`;
+    if (name === 'between') return `${subject} BETWEEN ${values.join(' AND ')}`;
+    if (/^[<=>]+$/.test(name)) return `${subject} ${name.replace('<>', '!=')} ${values[0]}`;
+    return /like$/i.test(name) ? spell(syntax) : `${spell(syntax)} = 'true'`;
+  }
+}
+
+function readsNoColumn(syntax: Syntax): boolean {
+  return syntax.kind === 'constant' || (syntax.kind === 'call' && syntax.args.every(readsNoColumn));
+}
+
+function spellLiteral({ type, value }: Literal): string {
+  // Pinot holds a constant time as its millis.
+  const format = type === 'TIMESTAMP' ? String : formatterFor(elementType(type));
+  if (value === null) return 'null';
+  return Array.isArray(value) ? `[${value.map((item: Scalar) => format(item)).join(', ')}]` : format(value as Scalar);
+}

@@ -1,0 +1,109 @@
+import type { SqlType } from '../../base/types.ts';
+import { callOf } from '../../expr/build.ts';
+import { castTo } from '../../expr/coerce.ts';
+import type { Expr } from '../../expr/expression.ts';
+import type { CallSite, ScalarFunction } from '../../functions/definition.ts';
+import { matchSignature } from '../../functions/signature.ts';
+import { errorAt, placed } from '../../sql/place.ts';
+import type { CallSyntax, Name, Syntax } from '../../sql/syntax.ts';
+import { bindConstant } from './constant.ts';
+import type { ExpressionContext } from './context.ts';
+import { Folder } from './fold.ts';
+import { suggestion } from './suggest.ts';
+
+/** What the names and aggregates in an expression stand for. */
+export interface Scope {
+  /** `wantsNulls` asks to see the column's nulls even when null handling is off. */
+  column(name: Name, wantsNulls: boolean): Expr;
+  aggregate(call: CallSyntax): Expr;
+  /** The column that already holds an expression, such as a group key. */
+  computed?(syntax: Syntax): Expr | undefined;
+}
+
+/** Turns syntax into typed, folded expressions over one scope. */
+export class ExpressionBinder {
+  /** A call that stands in several places, as an alias makes it, is one expression. */
+  private readonly calls = new Map<CallSyntax, Expr>();
+  private readonly folder: Folder;
+
+  constructor(
+    private readonly context: ExpressionContext,
+    private readonly scope: Scope,
+  ) {
+    this.folder = new Folder(context.functions);
+  }
+
+  bind(syntax: Syntax): Expr {
+    const expr = this.bindNode(syntax, false, false);
+    this.context.budget.spend(expr, syntax);
+    return expr;
+  }
+
+  /** `clause` is the keyword before it. As in Pinot, a number or text that reads as a BOOLEAN will do. */
+  bindCondition(syntax: Syntax, clause: string): Expr {
+    const expr = this.bind(syntax);
+    if (['BOOLEAN', 'INT', 'LONG', 'STRING', 'UNKNOWN'].includes(expr.type)) {
+      return placed(syntax, () => castTo(expr, 'BOOLEAN'));
+    }
+    throw errorAt(
+      syntax,
+      'SQL_VALIDATION',
+      `${clause} needs a condition, but this is a ${expr.type}. Compare it with a value.`,
+    );
+  }
+
+  /** What a part of an expression that was bound came to, if it is a constant or a call. */
+  boundAs(syntax: Syntax): Expr | undefined {
+    return syntax.kind === 'constant'
+      ? bindConstant(syntax)
+      : syntax.kind === 'call'
+        ? this.calls.get(syntax)
+        : undefined;
+  }
+
+  private bindNode(syntax: Syntax, wantsNulls: boolean, mayBeSkipped: boolean): Expr {
+    if (syntax.kind === 'constant') return bindConstant(syntax);
+    if (syntax.kind === 'star')
+      throw errorAt(syntax, 'SQL_VALIDATION', 'A * can only stand alone after SELECT, or in COUNT(*).');
+    const computed = this.scope.computed?.(syntax);
+    if (computed) return computed;
+    if (syntax.kind === 'name') return this.scope.column(syntax, wantsNulls);
+    const expr = this.calls.get(syntax) ?? placed(syntax, () => this.bindCall(syntax, mayBeSkipped));
+    this.calls.set(syntax, expr);
+    return expr;
+  }
+
+  private bindCall(call: CallSyntax, mayBeSkipped: boolean): Expr {
+    const { functions, budget } = this.context;
+    const expr = functions.aggregate(call.name) ? this.scope.aggregate(call) : this.bindScalar(call, mayBeSkipped);
+    budget.check(expr, call);
+    return this.folder.fold(expr, mayBeSkipped);
+  }
+
+  private bindScalar(call: CallSyntax, mayBeSkipped: boolean): Expr {
+    const { names, signatures, seesNulls = false, isLazy = false, lower } = this.scalarCalled(call);
+    const given = call.args.map((arg, i) => this.bindNode(arg, seesNulls, mayBeSkipped || (isLazy && i > 0)));
+    const match = matchSignature(call.name, signatures, given);
+    const site: CallSite = {
+      ...this.context.dialect,
+      now: this.context.now,
+      call: (type = match.result as SqlType, args = match.args) => callOf(names[0], type, args),
+    };
+    return lower ? lower(match.args, site) : site.call();
+  }
+
+  private scalarCalled(call: CallSyntax): ScalarFunction {
+    const { functions } = this.context;
+    const definition = functions.scalar(call.name);
+    if (!definition) {
+      const known = functions.describe().flatMap(({ name, aliases }) => [name, ...aliases]);
+      const remedy = suggestion(call.name, known) ?? 'The function reference lists those that it has.';
+      const span = { start: call.start, end: call.start + call.name.length };
+      throw errorAt(span, 'UNKNOWN_FUNCTION', `Tastevin has no function named ${call.name}. ${remedy}`);
+    }
+    if (call.isDistinct || call.filter) {
+      throw errorAt(call, 'SQL_VALIDATION', `${call.name} is not an aggregate, so it takes no DISTINCT or FILTER.`);
+    }
+    return definition;
+  }
+}

@@ -1,0 +1,92 @@
+import { quoteName } from '../../base/sql-names.ts';
+import type { TastevinError } from '../../base/errors.ts';
+import type { ColumnRef } from '../../expr/expression.ts';
+import { errorAt, notSupported } from '../../sql/place.ts';
+import type { Name, Star } from '../../sql/syntax.ts';
+import type { Plan } from '../plan.ts';
+import { listing, suggestion } from './suggest.ts';
+
+/** A column that FROM brings in. */
+export interface SourceColumn {
+  readonly name: string;
+  /** The names of its table or subquery, in lower case. */
+  readonly qualifiers: readonly string[];
+  readonly value: ColumnRef;
+  /** The same, unless null handling is off and the column records its nulls. */
+  readonly withNulls: ColumnRef;
+}
+
+const VIRTUAL_COLUMNS = /^\$(?:docId|segmentName|hostName|partitionId)$/i;
+
+/** The rows that a SELECT reads, and the names of their columns. As in Pinot, case does not matter. */
+export class Source {
+  private readonly byName = new Map<string, SourceColumn[]>();
+  private readonly expansions = new Map<Name, SourceColumn>();
+
+  /** `columns` are in the order of `*`. */
+  constructor(
+    readonly plan: Plan,
+    private readonly columns: readonly SourceColumn[],
+  ) {
+    for (const column of columns) {
+      const key = column.name.toLowerCase();
+      if (!this.byName.get(key)?.push(column)) this.byName.set(key, [column]);
+    }
+  }
+
+  /** Every column that a name could mean. A dotted name that starts with no table is taken whole, as Pinot does. */
+  candidates(written: Name): readonly SourceColumn[] {
+    const expanded = this.expansions.get(written);
+    if (expanded) return [expanded];
+    const { parts } = written;
+    for (let split = Math.min(parts.length - 1, 2); split >= 0; split--) {
+      const name = parts.slice(split).join('.');
+      const found = qualified(this.byName.get(name.toLowerCase()) ?? [], parts.slice(0, split));
+      const exact = found.filter((column) => column.name === name);
+      if (found.length > 0) return exact.length > 0 ? exact : found;
+    }
+    return [];
+  }
+
+  resolve(name: Name): SourceColumn {
+    const found = this.candidates(name);
+    if (found.length === 1) return found[0];
+    if (found.length === 0) throw this.unknown(name);
+    throw errorAt(name, 'SQL_VALIDATION', `More than one column is named ${found[0].name}. Give each its own alias.`);
+  }
+
+  /** A name for each column of a `*`, which resolves to it even if another is spelled the same. */
+  expand(star: Star): Name[] {
+    if (this.columns.length === 0) throw errorAt(star, 'SQL_VALIDATION', 'SELECT * needs a table. Add FROM.');
+    const found = qualified(this.columns, star.qualifier);
+    if (found.length === 0) throw errorAt(star, 'UNKNOWN_TABLE', this.noTable(star.qualifier));
+    return found.map((column) => {
+      const name: Name = { kind: 'name', parts: [column.name], isQuoted: false, start: star.start, end: star.end };
+      this.expansions.set(name, column);
+      return name;
+    });
+  }
+
+  private unknown(name: Name): TastevinError {
+    const [qualifier, last] = [name.parts.slice(0, -1), name.parts[name.parts.length - 1]];
+    if (VIRTUAL_COLUMNS.test(last)) return notSupported(name, 'virtual columns');
+    const columns = qualified(this.columns, qualifier);
+    if (columns.length === 0 && qualifier.length > 0) return errorAt(name, 'UNKNOWN_COLUMN', this.noTable(qualifier));
+    const names = columns.map((column) => quoteName(column.name));
+    const remedies = [
+      suggestion(last, names) ?? (names.length > 0 ? `The columns are ${listing(names)}.` : 'The query has no FROM.'),
+      ...(name.isQuoted ? [`If it is text, write it in single quotes: '${last}'.`] : []),
+    ];
+    return errorAt(name, 'UNKNOWN_COLUMN', `There is no column ${quoteName(last)}. ${remedies.join(' ')}`);
+  }
+
+  private noTable(qualifier: readonly string[]): string {
+    const known = [...new Set(this.columns.flatMap(({ qualifiers }) => qualifiers.slice(0, 1)))];
+    return `FROM has no table or alias ${qualifier.join('.')}.${known.length > 0 ? ` It has ${listing(known)}.` : ''}`;
+  }
+}
+
+function qualified(columns: readonly SourceColumn[], qualifier: readonly string[]): readonly SourceColumn[] {
+  const wanted = qualifier.join('.').toLowerCase();
+  return qualifier.length === 0 ? columns : columns.filter(({ qualifiers }) => qualifiers.includes(wanted));
+}

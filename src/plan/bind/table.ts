@@ -1,0 +1,65 @@
+import { quoteName } from '../../base/sql-names.ts';
+import { column } from '../../expr/build.ts';
+import { tableColumns, type TableColumn } from '../../model/columns.ts';
+import { withoutType } from '../../model/names.ts';
+import { errorAt } from '../../sql/place.ts';
+import type { TableName } from '../../sql/syntax.ts';
+import type { ScanColumn } from '../plan.ts';
+import type { QueryContext, Tables } from './context.ts';
+import { Source } from './source.ts';
+import { listing, suggestion } from './suggest.ts';
+
+/** Scans every column of a table. Those that the query does not read are pruned later. */
+export function bindTable(syntax: TableName, context: QueryContext): Source {
+  const { tables, schemas } = context.tables;
+  const halves = findTable(syntax, context.tables);
+  const name = withoutType(halves[0]);
+  const { config, inferredColumns = [] } = tables.get(halves[0])!;
+  const schema = schemas.get(name);
+  if (!schema) throw errorAt(syntax, 'UNKNOWN_TABLE', `The table ${name} has no schema. Add one of the same name.`);
+  context.tablesRead.add(name);
+
+  const scanned: ScanColumn[] = [];
+  const written = syntax.parts.join('.');
+  const qualifiers = (syntax.alias ? [syntax.alias] : [written, name, ...syntax.parts.slice(-1)]).map(lowerCase);
+  const columns = inStarOrder(tableColumns(schema, config), inferredColumns, context).map((described) => {
+    const { type, keepsNulls, defaultValue } = described;
+    const [value, withNulls = value] = (keepsNulls && !context.dialect.seesNulls ? [false, true] : [keepsNulls]).map(
+      (seesNulls) => {
+        const missingValue = seesNulls ? null : defaultValue;
+        return column(type, scanned.push({ name: described.name, type, seesNulls, missingValue }) - 1);
+      },
+    );
+    return { name: described.name, qualifiers, value, withNulls };
+  });
+  const isHalf = halves.length === 1 && tables.has(`${name}_OFFLINE`) && tables.has(`${name}_REALTIME`);
+  return new Source({ kind: 'scan', table: isHalf ? halves[0] : name, columns: scanned }, columns);
+}
+
+function lowerCase(text: string): string {
+  return text.toLowerCase();
+}
+
+/** The catalog's names that a name stands for: two for a hybrid table. The exact spelling comes first. */
+function findTable(syntax: TableName, { tables }: Tables): string[] {
+  const written = syntax.parts.join('.').replace(/^default\./i, '');
+  const all = [...tables.keys()];
+  const matching = (fold: (text: string) => string): string[] =>
+    all.filter((name) => fold(name) === fold(written) || fold(withoutType(name)) === fold(written));
+  const exact = matching(String);
+  const found = exact.length > 0 ? exact : matching(lowerCase);
+  if (new Set(found.map(withoutType)).size === 1) return found;
+  const names = [...new Set((found.length > 0 ? found : all).map((name) => quoteName(withoutType(name))))];
+  if (found.length > 0) {
+    throw errorAt(syntax, 'UNKNOWN_TABLE', `${written} could be ${listing(names)}. Write it in the same case as one.`);
+  }
+  const remedy = names.length === 0 ? 'There are none yet: load a file first.' : `The tables are ${listing(names)}.`;
+  throw errorAt(syntax, 'UNKNOWN_TABLE', `There is no table ${written}. ${suggestion(written, names) ?? remedy}`);
+}
+
+function inStarOrder(columns: TableColumn[], fileOrder: readonly string[], { sortsStar }: QueryContext): TableColumn[] {
+  if (sortsStar) return columns.sort((a, b) => (a.name < b.name ? -1 : 1));
+  const ranks = new Map(fileOrder.map((name, rank) => [name, rank]));
+  const rankOf = ({ name }: TableColumn): number => ranks.get(name) ?? ranks.size;
+  return columns.sort((a, b) => rankOf(a) - rankOf(b));
+}

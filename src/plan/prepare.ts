@@ -1,0 +1,59 @@
+import type { SqlType } from '../base/types.ts';
+import type { FunctionRegistry } from '../functions/registry.ts';
+import { parseStatement } from '../sql/parse.ts';
+import { withLineAndColumn } from '../sql/place.ts';
+import { SizeBudget } from './bind/budget.ts';
+import type { Tables } from './bind/context.ts';
+import { bindResult } from './bind/query.ts';
+import { optimize } from './optimize.ts';
+import { readSettings, type Defaults, type OptionValue } from './options.ts';
+import type { Plan } from './plan.ts';
+
+export { explainAnswer } from './explain.ts';
+
+export interface QueryEnvironment {
+  readonly tables: Tables;
+  readonly functions: FunctionRegistry;
+  /** Pinot's query options. A SET in the SQL overrides them. */
+  readonly options: Readonly<Record<string, OptionValue>>;
+  readonly defaults: Defaults;
+  /** Epoch millis. */
+  readonly now: number;
+}
+
+export interface PreparedQuery {
+  readonly plan: Plan;
+  /** Those of the plan, also under EXPLAIN. */
+  readonly columns: readonly { readonly name: string; readonly type: SqlType }[];
+  readonly isExplain: boolean;
+  /** The tables that it reads, without type suffixes. */
+  readonly tables: readonly string[];
+  readonly timeoutMs: number | undefined;
+  readonly isMultistage: boolean;
+  readonly sql: string;
+}
+
+/** Parses, binds and optimizes one statement. Its errors name a line and column of `sql`. */
+export function prepareQuery(sql: string, environment: QueryEnvironment): PreparedQuery {
+  const { tables, functions, defaults, now } = environment;
+  try {
+    const { options, isExplain, query } = parseStatement(sql);
+    const { timeoutMs, ...dialect } = readSettings([...Object.entries(environment.options), ...options], defaults);
+    const tablesRead = new Set<string>();
+    const budget = new SizeBudget();
+    const sortsStar = defaults === 'rest';
+    const { plan, columns } = bindResult(query, { tables, functions, dialect, now, sortsStar, budget, tablesRead });
+    const { isMultistage } = dialect;
+    return {
+      plan: optimize(plan, functions),
+      columns,
+      isExplain,
+      tables: [...tablesRead],
+      timeoutMs,
+      isMultistage,
+      sql,
+    };
+  } catch (error) {
+    throw withLineAndColumn(error, sql);
+  }
+}
