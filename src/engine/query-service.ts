@@ -5,10 +5,12 @@ import { executePlan, type Execution, type ScanCounters } from '../exec/execute.
 import type { SegmentSource } from '../exec/planning/distribute.ts';
 import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
 import { createFunctionRegistry } from '../functions/registry.ts';
+import type { Explanation } from '../plan/explain.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
 import type { SegmentMeta, SegmentReader } from '../segment/metadata.ts';
 import type { Catalog, Snapshot } from '../store/catalog.ts';
+import { columnFromValues } from '../vector/values.ts';
 import type { QueryAnswer, QueryRequest } from './services.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
@@ -67,7 +69,7 @@ export class QueryService {
       const { plan, tables, timeoutMs } = prepared;
       const segmentsOf: SegmentSource = (table) => segmentsIn(snapshot, table);
       const { columns, chunks, counters } = prepared.isExplain
-        ? { ...explainAnswer(prepared, annotatePlan(plan, segmentsOf, workers.size)), counters: NOTHING_SCANNED }
+        ? explained(explainAnswer(prepared, annotatePlan(plan, segmentsOf, workers.size)))
         : { columns: prepared.columns, ...(await this.#execute(plan, segmentsOf, signal, timeoutMs)) };
       const numRowsResultSet = chunks.reduce((rows, [first]) => rows + first.length, 0);
       const timeUsedMs = Math.round(performance.now() - startedAt);
@@ -104,6 +106,11 @@ export class QueryService {
       if (signal.aborted) workers.stopStuck(STUCK_MS);
     }
   }
+}
+
+function explained({ columns, values }: Explanation): Execution & Pick<QueryAnswer, 'columns'> {
+  const chunk = columns.map(({ type }, index) => columnFromValues(type, values[index]));
+  return { columns, chunks: [chunk], counters: NOTHING_SCANNED };
 }
 
 /** A name without a type suffix means both halves of a hybrid table. */
