@@ -16,11 +16,12 @@ export type Write =
   | { readonly kind: 'delete'; readonly area: Area; readonly key: Key }
   | { readonly kind: 'deleteGroup'; readonly area: Area; readonly group: string };
 
-/** A number that a record must hold for a write to go ahead. A missing record holds 0. */
+/** For a write to go ahead, the record must hold `value` (0 if it is missing) and its area have `count` records. */
 export interface Condition {
   readonly area: Area;
   readonly key: Key;
   readonly value: number;
+  readonly count: number;
 }
 
 /** Keyed records. Each call is one transaction, and the caller owns what it returns. */

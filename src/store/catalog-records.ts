@@ -1,6 +1,6 @@
 import type { Schema } from '../model/schema.ts';
 import type { SegmentMeta } from '../segment/metadata.ts';
-import type { Backend, Key, Write } from './backend.ts';
+import type { Backend, Condition, Key, Write } from './backend.ts';
 import type { Change, Snapshot, TableRecord, TableState } from './catalog.ts';
 
 interface SchemaRecord {
@@ -15,7 +15,11 @@ interface SegmentRecord {
   readonly position: number;
 }
 
-export const VERSION_KEY: Key = ['version', ''];
+/**
+ * The catalog's version is this record's number less the count of the other records. Deleting records thus makes a new
+ * version by itself, which matters on a full disk: there a browser refuses every put, however small.
+ */
+const COUNTER_KEY: Key = ['counter', ''];
 
 const segmentGroup = (table: string): string => `segments/${table}`;
 const put = (key: Key, value: unknown): Write => ({ kind: 'put', area: 'catalog', key, value });
@@ -53,12 +57,28 @@ export function recordWrites(changes: readonly Change[], version: number): Write
         return change.names.map((name) => remove([segmentGroup(change.table), name]));
     }
   };
-  return [...changes.flatMap(writesOf), put(VERSION_KEY, version)];
+  return changes.flatMap(writesOf);
 }
 
-export async function readVersion(backend: Backend): Promise<number> {
-  const [version = 0] = await backend.get<number>('catalog', [VERSION_KEY]);
-  return version;
+/** Gives the snapshot's records its version. */
+export function counterWrite(snapshot: Snapshot): Write {
+  return put(COUNTER_KEY, snapshot.version + recordCount(snapshot));
+}
+
+/** The version that the catalog has when only deletions have turned one snapshot into the other. */
+export function versionAfterDeleting(before: Snapshot, after: Snapshot): number {
+  return before.version + recordCount(before) - recordCount(after);
+}
+
+/** Holds for as long as the snapshot is the latest. */
+export function isLatest(snapshot: Snapshot): Condition {
+  const records = recordCount(snapshot);
+  const count = snapshot.version === 0 ? 0 : records + 1;
+  return { area: 'catalog', key: COUNTER_KEY, value: snapshot.version + records, count };
+}
+
+function recordCount({ schemas, tables }: Pick<Snapshot, 'schemas' | 'tables'>): number {
+  return [...tables.values()].reduce((count, { segments }) => count + segments.length, schemas.size + tables.size);
 }
 
 export async function readSnapshot(backend: Backend): Promise<Snapshot> {
@@ -76,10 +96,11 @@ export async function readSnapshot(backend: Backend): Promise<Snapshot> {
       .map(({ segment }) => segment);
     return [table.config.tableName, { ...table, segments }];
   });
-  return {
-    version: recordsOf<number>(VERSION_KEY[0])[0] ?? 0,
+  const contents = {
     schemas: new Map(schemas.map(({ schema }) => [schema.schemaName, schema])),
     inferredSchemas: new Set(schemas.filter(({ isInferred }) => isInferred).map(({ schema }) => schema.schemaName)),
     tables: new Map(tables),
   };
+  const [counter = 0] = recordsOf<number>(COUNTER_KEY[0]);
+  return { version: counter - recordCount(contents), ...contents };
 }

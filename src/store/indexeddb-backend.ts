@@ -51,8 +51,9 @@ export class IndexedDbBackend implements OwnedBackend {
       const transaction = this.#database.transaction([...areas], 'readwrite', { durability: 'strict' });
       const issue = async (): Promise<boolean> => {
         if (condition) {
-          const found: unknown = await transaction.objectStore(condition.area).get(condition.key);
-          if ((found ?? 0) !== condition.value) return false;
+          const store = transaction.objectStore(condition.area);
+          const [found = 0, count] = await Promise.all([store.get(condition.key) as Promise<unknown>, store.count()]);
+          if (found !== condition.value || count !== condition.count) return false;
         }
         issueAll(unwrap(transaction), writes);
         return true;

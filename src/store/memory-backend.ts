@@ -19,13 +19,18 @@ export class MemoryBackend implements OwnedBackend {
   }
 
   async write(writes: readonly Write[], condition?: Condition): Promise<boolean> {
-    if (condition && (this.#lookUp(condition.area, condition.key) ?? 0) !== condition.value) return false;
+    if (condition && !this.#holds(condition)) return false;
     for (const write of structuredClone(writes)) this.#apply(write);
     return true;
   }
 
   close(): void {
     for (const area of AREAS) this.#areas[area].clear();
+  }
+
+  #holds({ area, key, value, count }: Condition): boolean {
+    const found = [...this.#areas[area].values()].reduce((sum, records) => sum + records.size, 0);
+    return found === count && (this.#lookUp(area, key) ?? 0) === value;
   }
 
   #lookUp(area: Area, [group, name]: Key): unknown {

@@ -1,10 +1,11 @@
 import { TastevinError } from '../base/errors.ts';
 import type { Backend } from './backend.ts';
-import { readSnapshot, readVersion, recordWrites, VERSION_KEY } from './catalog-records.ts';
+import { isLatest, readSnapshot } from './catalog-records.ts';
 import type { Catalog, Change, Snapshot } from './catalog.ts';
 import { applyChanges } from './changes.ts';
+import { writeCommit } from './commit.ts';
 import type { Locks } from './locks.ts';
-import { markLoose, Sweeper, unmarkLoose } from './sweeper.ts';
+import { Sweeper } from './sweeper.ts';
 import { VersionPin } from './version-pin.ts';
 
 /** Tells other tabs of a version that is already durable. With its changes, they need not read the catalog again. */
@@ -104,21 +105,29 @@ export class SharedCatalog implements Catalog {
   /** Gives false if another tab committed first. */
   async #tryCommit(decide: (snapshot: Snapshot) => readonly Change[]): Promise<boolean> {
     this.#closed.signal.throwIfAborted();
-    if ((await readVersion(this.#backend)) > this.#snapshot.version) await this.#reload();
+    const known = this.#snapshot;
+    if (!(await this.#backend.write([], isLatest(known)))) await this.#catchUp(known);
     const before = this.#snapshot;
     const changes = decide(before);
     if (changes.length === 0) return true;
 
-    const { snapshot, published, retired } = applyChanges(before, changes);
-    const { version } = snapshot;
-    const marks = [...published.map(unmarkLoose), ...retired.map((id) => markLoose(id, version))];
-    const condition = { area: 'catalog', key: VERSION_KEY, value: before.version } as const;
-    if (!(await this.#backend.write([...recordWrites(changes, version), ...marks], condition))) return false;
-
-    this.#announce({ version, changes });
+    const snapshot = await writeCommit(this.#backend, before, changes);
+    if (!snapshot) return false;
+    this.#announce({
+      version: snapshot.version,
+      changes: snapshot.version === before.version + 1 ? changes : undefined,
+    });
     this.#adopt(snapshot);
-    if (retired.length > 0) void this.#sweeper.removeRetired(this.#closed.signal);
+    void this.#sweeper.removeRetired(this.#closed.signal);
     return true;
+  }
+
+  /** For when the stored catalog has turned out to differ from this snapshot. */
+  async #catchUp({ version }: Snapshot): Promise<void> {
+    await this.#reload();
+    if (this.#snapshot.version > version) return;
+    const message = "The catalog's records do not add up, so nothing was changed. Open a database of another name.";
+    throw new TastevinError('STORAGE_DAMAGED', message);
   }
 
   #announce(announcement: Announcement): void {

@@ -19,6 +19,10 @@ export function unmarkLoose(segmentId: string): Write {
   return { kind: 'delete', area: 'loose', key: markKey(segmentId) };
 }
 
+export function deleteBuffers(segmentId: string): Write {
+  return { kind: 'deleteGroup', area: 'buffers', group: segmentId };
+}
+
 const STAGE = 'stage/';
 
 /** Removes the buffers that nobody can read any more. A sweep that fails leaves its marks for the next one. */
@@ -72,8 +76,6 @@ export class Sweeper {
   }
 
   async #remove(segmentIds: readonly string[]): Promise<void> {
-    await this.backend.write(
-      segmentIds.flatMap((id): Write[] => [{ kind: 'deleteGroup', area: 'buffers', group: id }, unmarkLoose(id)]),
-    );
+    await this.backend.write(segmentIds.flatMap((id) => [deleteBuffers(id), unmarkLoose(id)]));
   }
 }
