@@ -1,0 +1,92 @@
+import { expect, test } from './ui-support.ts';
+
+const numbers = (count: number) => `n\n${Array.from({ length: count }, (_, n) => n).join('\n')}\n`;
+
+test('one click gives sample data, and every example answers in both dialects', async ({ ui, page }) => {
+  await ui.button('Try sample data').click();
+  await expect(page.getByRole('heading', { name: 'Loaded 250,000 rows into wine_sales' })).toBeVisible();
+  await expect(ui.cells.first()).toHaveText('Burgundy');
+  const examples = { 'Rosé season': 'rose', 'Is dearer better?': 'shelf', 'Who drinks Pinot?': 'customers' };
+  for (const dialect of ['Multi-stage', 'Single-stage']) {
+    await ui.button(dialect).click();
+    for (const [title, column] of Object.entries({ ...examples, 'Best-selling regions': 'bottles_sold' })) {
+      await ui.button(title).click();
+      await expect(page.getByRole('columnheader', { name: column })).toBeVisible();
+      await expect(ui.cells.first()).toBeVisible();
+    }
+  }
+});
+
+test('the switch changes dialect, a hidden LIMIT is owned up to, and both give a plan', async ({ ui, page }) => {
+  await ui.load('t.csv', numbers(25));
+  await ui.run('SELECT n FROM t WHERE n > 4');
+  await expect(page.getByText('20 rows in')).toBeVisible();
+  await ui.button('Explain').click();
+  await expect(page.getByRole('region', { name: 'Query plan' })).toContainText(/n > 4/);
+  await ui.button('Single-stage').click();
+  await ui.button('Run').click();
+  await expect(ui.cells).toHaveCount(10);
+  await expect(page.getByText('There may be more rows')).toBeVisible();
+  await ui.button('Explain').click();
+  await expect(page.getByRole('region', { name: 'Query plan' })).toContainText(/n > 4/);
+});
+
+test('an error is underlined in place, under Explain too', async ({ ui, page }) => {
+  await ui.load();
+  for (const [button, name] of Object.entries({ Run: 'nmae', Explain: 'aeg' })) {
+    await ui.write(`SELECT ${name} FROM people`);
+    await ui.button(button).click();
+    await expect(ui.alert).toContainText(name);
+    await expect(page.locator('.cm-lintRange-error')).toHaveText(name);
+  }
+});
+
+test('a long query is cancelled by button or by Escape, and the next one runs', async ({ ui, page }) => {
+  await ui.load('t.csv', numbers(100_000));
+  const slow = `SELECT MAX(LENGTH(REVERSE(REPEAT(CAST(n AS VARCHAR), 20000)))) FROM t`;
+  for (const cancel of [() => ui.button('Cancel').click(), () => page.keyboard.press('Escape')]) {
+    await ui.run(slow);
+    await expect(ui.button('Cancel')).toBeVisible();
+    await cancel();
+    await expect(page.getByText('The query was cancelled.')).toBeVisible();
+    await ui.run('SELECT COUNT(*) FROM t');
+    await expect(ui.cells).toHaveText(['100000']);
+  }
+});
+
+test('names complete or insert with their quotes, and a preview gives typed SQL back', async ({ ui, page }) => {
+  await ui.load('sales.csv', 'order,total\n7,8\n');
+  await ui.write('SELECT total,');
+  await ui.button(/^order /).click();
+  await expect(ui.editor()).toBeFocused();
+  await page.keyboard.type(' FROM sal');
+  await page.getByRole('option', { name: /^sales/ }).click();
+  await expect(ui.editor()).toHaveText('SELECT total, "order" FROM sales');
+  await ui.button(/^sales 1 row/).click();
+  await ui.button('Back to my query').click();
+  await ui.button('Run').click();
+  await expect(ui.cells).toHaveText(['8', '7']);
+});
+
+test('the grid reaches each row of a result taller than a browser can lay out', async ({ ui, page }) => {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await ui.load('t.csv', numbers(400_000));
+  await ui.run('SELECT CASE WHEN n = 399800 THEN 9223372036854775807 ELSE n END AS big FROM t ORDER BY n');
+  await expect(ui.grid).toHaveAttribute('aria-rowcount', '400001');
+  await ui.grid.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await expect(ui.cells.last()).toHaveText('399999');
+  await expect(ui.cells.last()).toBeInViewport();
+  expect(await ui.cells.count()).toBeLessThan(50);
+
+  await ui.grid.hover();
+  await page.mouse.wheel(0, -190 * 28);
+  const long = page.getByRole('gridcell', { name: '9223372036854775807' });
+  await expect(long).toBeInViewport();
+  expect(await long.evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
+
+  await ui.grid.press('Control+End');
+  await page.keyboard.press('ArrowUp');
+  await expect(page.getByRole('gridcell', { selected: true })).toHaveText('399998');
+  await page.keyboard.press('Control+c');
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('399998');
+});

@@ -1,0 +1,99 @@
+import { gzipSync } from 'node:zlib';
+import { expect, PEOPLE, Playground, test } from './ui-support.ts';
+
+test('a dropped file shows its receipt and rows, reaches another tab, and survives a reload', async ({ ui, page }) => {
+  const other = new Playground(await page.context().newPage());
+  await other.page.goto(page.url());
+  await ui.load();
+  await expect(page.getByRole('heading', { name: 'Loaded 2 rows into people' })).toBeVisible();
+  await expect(ui.cells).toHaveText(['Ada', '36', 'Grace', '85']);
+  await expect(other.tables).toContainText('2 rows');
+  await page.reload();
+  await ui.button('Look at people').click();
+  await expect(ui.cells).toHaveText(['Ada', '36', 'Grace', '85']);
+});
+
+test('the file chooser takes a gzipped file, and keeps every digit', async ({ ui, page }) => {
+  const lines = '{"id":9007199254740993,"note":"NULL"}\n{"id":-9223372036854775807,"note":null}\n';
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), ui.button('Choose files').click()]);
+  await chooser.setFiles({ name: 'ids.jsonl.gz', mimeType: 'application/gzip', buffer: gzipSync(lines) });
+  await expect(ui.cells).toHaveText(['9007199254740993', 'NULL', '-9223372036854775807', 'NULL']);
+  await expect(ui.cells.nth(1).locator('.null')).toHaveCount(0);
+  await expect(ui.cells.nth(3).locator('.null')).toHaveCount(1);
+});
+
+test('markup in a name, a value or an error stays text', async ({ ui, page }) => {
+  const markup = '<marquee>hi';
+  await ui.load('notes.csv', `${markup},b\n${markup},1\n`);
+  await expect(ui.cells).toHaveText([markup, '1']);
+  await ui.cells.first().click();
+  await expect(page.getByRole('region', { name: 'Value' })).toHaveText(markup);
+  await ui.drop({ [`${markup}.csv`]: 'a,b\n1,"2\n' });
+  await expect(ui.alert).toContainText(`Could not load ${markup}.csv`);
+  await expect(page.locator('marquee')).toHaveCount(0);
+});
+
+test('a bad file is named with its line, and makes no table', async ({ ui, page }) => {
+  await ui.drop({ 'ragged.csv': 'a,b\n1,2\n3,4,5\n' });
+  await expect(ui.alert).toContainText(/ragged\.csv, line 3/);
+  await ui.button('Dismiss').click();
+  await expect(ui.alert).toHaveCount(0);
+  await expect(page.getByRole('heading', { name: 'Drop files anywhere here' })).toBeVisible();
+});
+
+test('a file whose name is taken changes nothing until the user chooses', async ({ ui, page }) => {
+  await ui.load();
+  const dropMore = () => ui.drop({ 'people.csv': 'name,age\nAlan,41\n' });
+  await dropMore();
+  await expect(page.getByRole('dialog')).toContainText('already a table named people, with 2 rows');
+  await page.keyboard.press('Escape');
+  await dropMore();
+  await ui.button(/^Append/).click();
+  await expect(ui.cells).toHaveCount(6);
+  await dropMore();
+  await ui.button(/^Make a new table/).click();
+  await expect(ui.button(/^people_2 1 row/)).toBeVisible();
+  await expect(ui.button(/^people 3 rows/)).toBeVisible();
+  await dropMore();
+  await ui.button(/^Replace/).click();
+  await expect(ui.button(/^people 1 row/)).toBeVisible();
+});
+
+test('several files make one table or a table each', async ({ ui }) => {
+  await ui.drop({ 'jan.csv': PEOPLE, 'feb.csv': PEOPLE });
+  await ui.button(/^One table for all/).click();
+  await expect(ui.button(/^jan 4 rows/)).toBeVisible();
+  await ui.drop({ 'cats.csv': PEOPLE, 'dogs.json': '[{"name":"Rex"}]' });
+  await ui.button(/^A table for each/).click();
+  await expect(ui.cells).toHaveText(['Rex']);
+  await expect(ui.button(/^cats 2 rows/)).toBeVisible();
+});
+
+/** Holds back the code that reads files, so that a load stays under way until the test lets it go. */
+async function holdReaders({ page }: Playground) {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.context().route('**/assets/worker/*csv*', (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test('a load shows its progress and can be cancelled', async ({ ui, page }) => {
+  const release = await holdReaders(ui);
+  await ui.drop({ 'people.csv': PEOPLE });
+  await expect(page.getByRole('progressbar', { name: 'Loading people.csv' })).toBeVisible();
+  await ui.button('Cancel').click();
+  release();
+  await expect(page.getByRole('heading', { name: 'Stopped loading people.csv' })).toBeVisible();
+  await page.reload();
+  await expect(ui.button('Choose files')).toBeVisible();
+});
+
+test('a load that ends while the user is writing leaves their SQL alone', async ({ ui }) => {
+  await ui.load('dogs.json', '[{"name":"Rex"}]');
+  const release = await holdReaders(ui);
+  await ui.drop({ 'people.csv': PEOPLE });
+  await ui.write('SELECT 1');
+  release();
+  await expect(ui.button(/^people 2 rows/)).toBeVisible();
+  await expect(ui.editor()).toHaveText('SELECT 1');
+});

@@ -1,0 +1,83 @@
+import type { Page } from '@playwright/test';
+import axe from 'axe-core';
+import { test as base, expect, watchProblems } from './support.ts';
+
+export const PEOPLE = 'name,age\nAda,36\nGrace,85\n';
+
+/** The playground as a user meets it: by roles and labels. */
+export class Playground {
+  constructor(readonly page: Page) {}
+
+  button(name: string | RegExp) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  editor(name = 'SQL') {
+    return this.page.getByRole('textbox', { name, exact: true });
+  }
+
+  get tables() {
+    return this.page.getByRole('navigation', { name: 'Tables' });
+  }
+
+  get grid() {
+    return this.page.getByRole('grid');
+  }
+
+  get cells() {
+    return this.page.getByRole('gridcell');
+  }
+
+  get alert() {
+    return this.page.getByRole('alert');
+  }
+
+  /** Drags files, given as name and text, onto the playground. */
+  async drop(files: Record<string, string>) {
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await expect(this.button(/^(Add|Choose) files$/).first()).toBeVisible();
+    await this.page.getByRole('heading', { name: 'Tastevin' }).dispatchEvent('dragenter', { dataTransfer });
+    await this.page.getByRole('heading', { name: /^Drop to/ }).dispatchEvent('drop', { dataTransfer });
+  }
+
+  /** Drops one file and waits for its first rows. */
+  async load(name = 'people.csv', text = PEOPLE) {
+    await this.drop({ [name]: text });
+    await expect(this.cells.first()).toBeVisible();
+  }
+
+  async write(text: string, editor = 'SQL') {
+    await this.editor(editor).press('ControlOrMeta+a');
+    await this.page.keyboard.insertText(text);
+  }
+
+  async run(sql: string) {
+    await this.write(sql);
+    await this.page.keyboard.press('Control+Enter');
+  }
+
+  async expectAccessible() {
+    await this.page.evaluate(`globalThis.axe ?? (() => { ${axe.source} })()`);
+    const violations = await this.page.evaluate(async () => {
+      const { violations } = await globalThis.axe.run({ resultTypes: ['violations'] });
+      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    });
+    expect(violations).toEqual([]);
+  }
+}
+
+/** `ui` is the app under a sub-path and a strict content policy. An uncaught error or a violation fails the test. */
+export const test = base.extend<{ ui: Playground }>({
+  ui: async ({ page, site }, use) => {
+    const problems = watchProblems(page);
+    await page.goto(site.strictApp);
+    await use(new Playground(page));
+    expect(problems).toEqual([]);
+  },
+});
+
+export { expect };
