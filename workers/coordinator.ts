@@ -1,3 +1,4 @@
+import { TastevinError } from '../src/base/errors.ts';
 import { memoryShares } from '../src/engine/memory-shares.ts';
 import { WorkerPool } from '../src/engine/worker-pool.ts';
 import type { QueryWorkerApi } from '../src/exec/query-worker.ts';
@@ -10,6 +11,7 @@ import type { PoolWorkerSetup } from './pool-worker.ts';
 
 /** The query workers, the store and the engine's code all start at once. */
 export async function startCoordinator(settings: CoordinatorSetup): Promise<CoordinatorApi> {
+  checkWasm();
   const { name, storage, workers, workerUrl } = settings;
   const shares = memoryShares(settings);
   const memory = storage === 'memory' ? new MemoryBackend() : undefined;
@@ -32,6 +34,16 @@ export async function startCoordinator(settings: CoordinatorSetup): Promise<Coor
     fetch: (url, init) => fetch(url, init),
     emit: (event) => postMessage(event),
   });
+}
+
+/** So that `open` fails with the cause, and not the first query with a riddle. */
+function checkWasm(): void {
+  try {
+    new WebAssembly.Module(Uint8Array.of(0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0));
+  } catch {
+    const remedy = "Add 'wasm-unsafe-eval' to script-src in its content policy.";
+    throw new TastevinError('WORKER_FAILED', `This page does not let WebAssembly run. ${remedy}`);
+  }
 }
 
 function portTo(backend: MemoryBackend): MessagePort {

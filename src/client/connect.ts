@@ -1,7 +1,7 @@
 import { unlessAborted } from '../base/abort.ts';
-import { messageOf, TastevinError, throwIfCancelled } from '../base/errors.ts';
+import { messageOf, throwIfCancelled } from '../base/errors.ts';
 import { fromPlainResponse, toPlainRequest } from '../protocol/http.ts';
-import type { Link } from '../protocol/rpc.ts';
+import { missingPart, type Link } from '../protocol/rpc.ts';
 import { checkText, invalidArgument, toBlob, toPlainSources } from './arguments.ts';
 import type { Database, Files } from './database.ts';
 import { toQueryResult } from './result.ts';
@@ -13,7 +13,7 @@ export async function connect(link: Link, baseUrl: () => string | undefined): Pr
   // `toArrow` is synchronous, so Arrow must be here before any result is. It loads while the workers start.
   const arrow = import('./arrow.ts').catch(async (error: unknown) => {
     await session.close();
-    throw new TastevinError('NETWORK', `A part of Tastevin did not load (${messageOf(error)}). Reload the page.`);
+    throw missingPart(error);
   });
   const [{ toArrowTable }] = await Promise.all([arrow, session.ready]);
 

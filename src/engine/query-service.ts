@@ -25,6 +25,7 @@ export interface QueryServiceSetup {
 
 /** How long a worker may take to notice a cancel. One that takes longer is in a loop that has no pauses. */
 const STUCK_MS = 2000;
+const RESTARTED = new TastevinError('WORKER_FAILED', 'A worker did not stop a cancelled query, and was restarted.');
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -98,12 +99,19 @@ export class QueryService {
     const timer =
       timeoutMs <= LONGEST_TIMER_MS ? setTimeout(() => stop.abort(timedOut(timeoutMs)), timeoutMs) : undefined;
     try {
-      const execution = executePlan(plan, { segmentsOf, workers: workers.team(), local: this.#local, signal });
-      return await unlessAborted(execution, signal);
+      for (;;) {
+        const execution = executePlan(plan, { segmentsOf, workers: workers.team(), local: this.#local, signal });
+        try {
+          return await unlessAborted(execution, signal);
+        } catch (error) {
+          // A query that was only waiting behind the stuck one starts over.
+          if (error !== RESTARTED) throw error;
+        }
+      }
     } finally {
       clearTimeout(timer);
       stopListening();
-      if (signal.aborted) workers.stopStuck(STUCK_MS);
+      if (signal.aborted) workers.stopStuck(STUCK_MS, RESTARTED);
     }
   }
 }

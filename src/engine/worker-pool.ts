@@ -1,4 +1,4 @@
-import { TastevinError } from '../base/errors.ts';
+import type { TastevinError } from '../base/errors.ts';
 import { Connection, type Link } from '../protocol/rpc.ts';
 
 /** A fixed number of workers of one kind. One that has died or was stopped is replaced when it is next needed. */
@@ -25,10 +25,9 @@ export class WorkerPool<Api extends object> {
   }
 
   /** Stops each worker that answers no message in this long. */
-  stopStuck(patienceMs: number): void {
-    const message = 'A worker was restarted because it did not stop a cancelled query. Run this query again.';
+  stopStuck(patienceMs: number, reason: TastevinError): void {
     for (const connection of this.#connections) {
-      const timer = setTimeout(() => connection.end(new TastevinError('WORKER_FAILED', message)), patienceMs);
+      const timer = setTimeout(() => connection.end(reason), patienceMs);
       const forget = (): void => clearTimeout(timer);
       connection.ping().then(forget, forget);
     }

@@ -8,8 +8,17 @@ export interface PlainError {
   readonly stack?: string;
 }
 
-/** Anything but a TastevinError is a fault of ours. */
+/** How Chromium, Firefox and Safari report an `import()` whose file did not arrive. */
+const FAILED_IMPORT = /dynamically imported module|module script failed/;
+
+export function missingPart(error: unknown): TastevinError {
+  const remedy = 'Check the connection and that all of the build is served, then reload the page.';
+  return new TastevinError('NETWORK', `A part of Tastevin did not load (${messageOf(error)}). ${remedy}`);
+}
+
+/** Any other failure without a code is a fault of ours. */
 export function toPlainError(error: unknown): PlainError {
+  if (error instanceof TypeError && FAILED_IMPORT.test(error.message)) return toPlainError(missingPart(error));
   const stack = error instanceof Error ? error.stack : undefined;
   if (error instanceof TastevinError) return { code: error.code, message: error.message, place: error.place, stack };
   return { code: 'INTERNAL', message: `Tastevin failed unexpectedly: ${messageOf(error)}`, place: {}, stack };

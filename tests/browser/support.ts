@@ -24,7 +24,7 @@ export interface Site {
   embedding(body?: string, policy?: string): string;
 }
 
-const DIST = resolve(process.env.TASTEVIN_DIST ?? 'dist');
+export const DIST = resolve(process.env.TASTEVIN_DIST ?? 'dist');
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html', '.css': 'text/css', '.svg': 'image/svg+xml' };
 const HTML = { 'content-type': 'text/html; charset=utf-8' };
 const OWN_POLICY =

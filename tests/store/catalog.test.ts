@@ -155,6 +155,7 @@ describe.each(DATABASES)('%s', (_, create) => {
     await expect(tab.catalog.commit(() => [...DROP, ...CREATE_TABLE])).rejects.toMatchObject({ code: 'STORAGE_FULL' });
     await tab.catalog.commit(() => DROP);
     expect([await readTable(other), await count()]).toEqual([[], 0]);
+    tab.backend.write = write;
     await expect(publish(deaf, { d: [4] })).rejects.toMatchObject({ code: 'UNKNOWN_TABLE' });
   });
 

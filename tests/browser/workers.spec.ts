@@ -1,0 +1,74 @@
+import type { Page } from '@playwright/test';
+import { bufferCount, loadNumbers, sumOf, sumUpTo } from './actions.ts';
+import { expect, openDatabase, test } from './support.ts';
+
+/** Backtracks for ever inside one call, where the worker cannot hear a cancel. */
+const ENDLESS = `SELECT COUNT(*) FROM t WHERE REGEXP_LIKE(CONCAT('${'a'.repeat(60)}', text), '^(a+)+$')`;
+
+test.beforeEach(async ({ page, site }) => {
+  await page.goto(site.blank);
+  await openDatabase(page, site.app, { workers: 1 });
+  await loadNumbers(page, 't', 100);
+});
+
+async function workerOf(page: Page, role: string) {
+  const names = await Promise.all(page.workers().map((worker) => worker.evaluate(() => self.name)));
+  return page.workers()[names.indexOf(`tastevin-${role}`)];
+}
+
+test('a load can be cancelled part-way, and leaves nothing', async ({ page }) => {
+  const buffers = await bufferCount(page);
+  const code = await page.evaluate(() => {
+    const block = new Blob([Array.from({ length: 100_000 }, (_, i) => `${i},x${i}\n`).join('')]);
+    const controller = new AbortController();
+    const loading = db.load(new Blob(['n,text\n', ...Array<Blob>(100).fill(block)]), {
+      table: 't',
+      signal: controller.signal,
+      onProgress: ({ rowsRead }) => void (rowsRead > 0 && controller.abort()),
+    });
+    return loading.catch(({ code }) => code);
+  });
+  expect([code, await sumOf(page, 't'), await bufferCount(page)]).toEqual(['CANCELLED', sumUpTo(100), buffers]);
+  expect(await loadNumbers(page, 't', 100)).toBeNull();
+});
+
+for (const expected of ['CANCELLED', 'TIMEOUT']) {
+  test(`a query that never pauses ends with ${expected}, and its worker is replaced`, async ({ page }) => {
+    const code = await page.evaluate(
+      ([sql, expected]) => {
+        const settings =
+          expected === 'TIMEOUT' ? { options: { timeoutMs: 500 } } : { signal: AbortSignal.timeout(500) };
+        return db.query(sql, settings).catch(({ code }) => code);
+      },
+      [ENDLESS, expected],
+    );
+    expect([code, await sumOf(page, 't')]).toEqual([expected, sumUpTo(100)]);
+  });
+}
+
+test('a query worker that ends without a word is replaced', async ({ page }) => {
+  await sumOf(page, 't');
+  const worker = await workerOf(page, 'query');
+  await worker.evaluate(() => void addEventListener('message', () => self.close()));
+  await sumOf(page, 't');
+  await expect.poll(() => page.workers().includes(worker)).toBe(false);
+  await expect.poll(() => sumOf(page, 't')).toBe(sumUpTo(100));
+});
+
+test('calls reject when the coordinator has died', async ({ page }) => {
+  await (await workerOf(page, 'coordinator')).evaluate(() => self.close()).catch(() => {});
+  expect(await sumOf(page, 't')).toBe('WORKER_FAILED');
+  await page.evaluate(() => db.close());
+});
+
+test('close rejects a running query, and ends every worker and lock', async ({ page }) => {
+  const code = await page.evaluate(async (sql) => {
+    const query = db.query(sql).catch(({ code }) => code);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    await db.close();
+    return query;
+  }, ENDLESS);
+  expect(code).toBe('CLOSED');
+  await expect.poll(() => page.workers().length).toBe(0);
+  await expect.poll(() => page.evaluate(() => navigator.locks.query())).toEqual({ held: [], pending: [] });
+});
