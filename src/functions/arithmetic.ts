@@ -13,6 +13,9 @@ import type { Scalar } from '../base/types.ts';
 import type { Arithmetic, ArithmeticOperator } from '../expr/expression.ts';
 import { badArgument } from './definition.ts';
 
+/** Each product can double the digits, and the time that the next one takes. */
+const MAX_DECIMAL_LENGTH = 100_000;
+
 type Operators<T> = Readonly<Record<ArithmeticOperator, (a: T, b: T) => T>>;
 
 const ON_DOUBLES: Operators<number> = {
@@ -67,7 +70,9 @@ export function arithmeticFor(type: Arithmetic['type'], operator: ArithmeticOper
       return (a: string, b: string) => {
         const right = toDecimal(b);
         if (divides && right.unscaled === 0n) throw divisionByZero();
-        return decimalValue(onDecimals(toDecimal(a), right));
+        const result = decimalValue(onDecimals(toDecimal(a), right));
+        if (result.length <= MAX_DECIMAL_LENGTH) return result;
+        throw badArgument(`A BIG_DECIMAL result has more than ${MAX_DECIMAL_LENGTH} digits. Round it, or use DOUBLE.`);
       };
   }
 }

@@ -97,3 +97,11 @@ export function compiledArgument<T>(arg: Expr | undefined, compile: (text: strin
 export function badArgument(message: string): TastevinError {
   return new TastevinError('QUERY_EXECUTION', message);
 }
+
+const MAX_BUILT_LENGTH = 16 * 2 ** 20;
+
+/** For a function that can make a text far longer than its arguments. */
+export function checkedLength(length: number): number {
+  if (length <= MAX_BUILT_LENGTH) return length;
+  throw badArgument(`The result would have ${length} characters; the limit is ${MAX_BUILT_LENGTH}.`);
+}

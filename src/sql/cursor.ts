@@ -1,15 +1,16 @@
 import type { TastevinError } from '../base/errors.ts';
 import { CLAUSE_WORDS, RESERVED_WORDS } from '../base/sql-names.ts';
 import { tokenize, type Token } from './lexer.ts';
-import { checkNesting } from './limits.ts';
+import { checkNesting, checkSize } from './limits.ts';
 import { errorAt } from './place.ts';
-import type { Span } from './syntax.ts';
+import type { Span, Syntax } from './syntax.ts';
 
 /** The parser's position among the tokens. Keywords are given in lower case. */
 export class Cursor {
   private readonly tokens: readonly Token[];
   private position = 0;
   private depth = 0;
+  private repeatedSize = 0;
 
   constructor(private readonly sql: string) {
     this.tokens = tokenize(sql);
@@ -66,11 +67,17 @@ export class Cursor {
   }
 
   /** Every recursion of the parser goes through here. */
-  nested<T>(parse: () => T): T {
-    checkNesting(++this.depth, this.peek());
+  nested<T>(levels: number, parse: () => T): T {
+    checkNesting((this.depth += levels), this.peek());
     const result = parse();
-    this.depth--;
+    this.depth -= levels;
     return result;
+  }
+
+  /** Counts one more use of a part, so that a walk of the whole statement stays bounded. */
+  repeated(part: Syntax): Syntax {
+    checkSize((this.repeatedSize += part.kind === 'call' ? part.size : 1), part);
+    return part;
   }
 
   /** From `first` to the last token taken. */

@@ -1,4 +1,5 @@
 import { TastevinError } from '../base/errors.ts';
+import { RESERVED_WORDS } from '../base/sql-names.ts';
 import { MAX_SQL_LENGTH } from './limits.ts';
 import { errorAt } from './place.ts';
 import type { Span } from './syntax.ts';
@@ -71,7 +72,7 @@ function readToken(sql: string, start: number): Token {
   const number = matchAt(NUMBER, sql, start);
   if (number) {
     const rest = matchAt(WORD, sql, start + number.length);
-    if (!rest) return token('number', number, '');
+    if (!rest || RESERVED_WORDS.has(rest.toLowerCase())) return token('number', number, '');
     const message = `${number + rest} is not a number. If it is a name, put it in double quotes.`;
     throw errorAt(token('word', number + rest, ''), 'SQL_PARSE', message);
   }

@@ -3,19 +3,21 @@ import type { CallSyntax, Span, Syntax } from './syntax.ts';
 
 /** In UTF-16 units. */
 export const MAX_SQL_LENGTH = 2_000_000;
-/** Of expressions and of subqueries. A chain of ANDs or ORs is one level. */
-export const MAX_NESTING = 250;
+/** A chain of ANDs or ORs is one level. Deeper plans would overflow the stack as they are sent to a worker. */
+const MAX_NESTING = 250;
+/** A SELECT becomes several nodes of a plan. */
+export const LEVELS_PER_SELECT = 5;
 /** Some forms repeat an operand, so a short text can stand for a vast expression. */
 const MAX_EXPRESSION_SIZE = 1_000_000;
 
 export function checkNesting(depth: number, span: Span): void {
   if (depth <= MAX_NESTING) return;
-  throw errorAt(span, 'LIMIT_EXCEEDED', `The query is nested more than ${MAX_NESTING} levels deep. Flatten it.`);
+  throw errorAt(span, 'LIMIT_EXCEEDED', 'The query is nested too deeply. Flatten it, or split it into steps.');
 }
 
 export function checkSize(size: number, span: Span): void {
   if (size <= MAX_EXPRESSION_SIZE) return;
-  const message = `This expression has more than ${MAX_EXPRESSION_SIZE} parts when written out. Compute its inner parts in a subquery.`;
+  const message = `Written out, the query has over ${MAX_EXPRESSION_SIZE} parts. Compute inner ones in a subquery.`;
   throw errorAt(span, 'LIMIT_EXCEEDED', message);
 }
 

@@ -34,7 +34,7 @@ const POWERS = new Map(
 
 /** A Pratt parser: reads an operand, then every operator that binds more tightly than `floor`. */
 export function parseExpression(cursor: Cursor, floor = 0): Syntax {
-  return cursor.nested(() => {
+  return cursor.nested(1, () => {
     const first = cursor.peek();
     let left = parseOperand(cursor);
     for (;;) {
@@ -91,11 +91,10 @@ function parsePredicate(cursor: Cursor, left: Syntax): Operator {
     return { name: isNegated ? 'not_in' : 'in', args: [left, ...values] };
   }
   if (cursor.take('between')) {
-    if (cursor.at('symmetric')) throw notSupported(cursor.peek(), 'BETWEEN SYMMETRIC');
-    cursor.take('asymmetric');
+    const name = cursor.takeOneOf('symmetric', 'asymmetric') === 'symmetric' ? 'between symmetric' : 'between';
     const low = parseExpression(cursor, PREDICATE);
     cursor.expect('and');
-    return { name: 'between', args: [left, low, parseExpression(cursor, PREDICATE)], isNegated };
+    return { name, args: [left, low, parseExpression(cursor, PREDICATE)], isNegated };
   }
   if (cursor.takeOneOf('like', 'ilike')) {
     const args = [left, parseExpression(cursor, PREDICATE)];
@@ -131,7 +130,7 @@ function parseOperand(cursor: Cursor): Syntax {
   }
   if ((key === 'timestamp' || key === 'date') && cursor.peek(1).kind === 'string') {
     cursor.next();
-    return makeCall('cast', [parseOperand(cursor), constant('string', 'TIMESTAMP', token)], cursor.spanFrom(token));
+    return constant('timestamp', cursor.next().text, cursor.spanFrom(token));
   }
   if (cursor.take('array', '[')) {
     const elements = cursor.at(']') ? [] : cursor.list(operands.any);

@@ -54,7 +54,9 @@ export function parseCase(cursor: Cursor, operands: Operands): Syntax {
   do {
     const values = subject ? cursor.list(operands.any) : [operands.any()];
     args.push(
-      subject ? makeCall(values.length > 1 ? 'in' : '=', [subject, ...values], cursor.spanFrom(values[0])) : values[0],
+      subject
+        ? makeCall(values.length > 1 ? 'in' : '=', [cursor.repeated(subject), ...values], cursor.spanFrom(values[0]))
+        : values[0],
     );
     cursor.expect('then');
     args.push(operands.any());

@@ -1,4 +1,5 @@
 import { Cursor } from './cursor.ts';
+import { LEVELS_PER_SELECT } from './limits.ts';
 import { parseExpression } from './parse-expression.ts';
 import { errorAt, notSupported } from './place.ts';
 import type { FromItem, OrderItem, Query, Select, Statement, Syntax } from './syntax.ts';
@@ -61,7 +62,7 @@ function parseExplain(cursor: Cursor): boolean {
 }
 
 function parseQuery(cursor: Cursor): Query {
-  return cursor.nested(() => {
+  return cursor.nested(LEVELS_PER_SELECT, () => {
     if (cursor.at('with') || cursor.at('values')) throw notSupported(cursor.peek(), cursor.peek().key.toUpperCase());
     if (cursor.take('(')) {
       const inner = parseQuery(cursor);

@@ -8,7 +8,7 @@ export type Syntax = Constant | Name | Star | CallSyntax;
 
 export interface Constant extends Span {
   readonly kind: 'constant';
-  readonly type: 'number' | 'string' | 'bytes' | 'boolean' | 'null';
+  readonly type: 'number' | 'string' | 'bytes' | 'timestamp' | 'boolean' | 'null';
   /** A number keeps its digits as typed; bytes are hex. */
   readonly text: string;
 }
@@ -89,4 +89,8 @@ export interface Statement {
   readonly options: readonly (readonly [name: string, value: string])[];
   readonly isExplain: boolean;
   readonly query: Query;
+}
+
+export function readsNoColumn(syntax: Syntax): boolean {
+  return syntax.kind === 'constant' || (syntax.kind === 'call' && syntax.args.every(readsNoColumn));
 }

@@ -84,8 +84,7 @@ export const STATISTICS: FunctionFamily = {
     {
       names: ['percentile'],
       signatures: ['x NUMBER, percent const DOUBLE -> NUMBER'],
-      summary:
-        'The first value with more than `percent` of them at or before it in order. It is exact, and never interpolated.',
+      summary: 'The value with `percent` of the others before it. It is exact, and never interpolated.',
       lower: ([x, rank], site) => {
         const percent = constantOf<number>(rank)!;
         if (!(percent >= 0 && percent <= 100)) throw badArgument(`A percentile must be from 0 to 100, not ${percent}.`);

@@ -140,10 +140,9 @@ export const CALENDAR: FunctionFamily = {
     {
       names: ['dateTrunc'],
       signatures: [
-        'unit const STRING, time SCALAR, [inputUnit const STRING], [zone const STRING], [outputUnit const STRING] -> LONG',
+        'unit const STRING, time SCALAR, [inUnit const STRING], [zone const STRING], [outUnit const STRING] -> LONG',
       ],
-      summary:
-        "The start of a time's `'SECOND'`, `'MINUTE'`, `'HOUR'`, `'DAY'`, `'WEEK'`, `'MONTH'`, `'QUARTER'` or `'YEAR'`, by default in epoch millis and UTC.",
+      summary: "The start of a time's unit, from `'SECOND'` to `'YEAR'`; by default in epoch millis and UTC.",
       lower: dateTrunc,
       prepare: ({ args }) => {
         const [unit, zone] = [unitOf(args[0]), zoneNamed(constantOf<string>(args[2]) ?? 'UTC')];
@@ -160,8 +159,7 @@ export const CALENDAR: FunctionFamily = {
     {
       names: ['timestampAdd'],
       signatures: ['unit const STRING, amount LONG, time SCALAR -> LONG or TIMESTAMP'],
-      summary:
-        "Like `dateAdd`; the unit needs no quotes. In the multi-stage dialect it gives a TIMESTAMP. Also written `time + INTERVAL '3' DAY`.",
+      summary: "Like `dateAdd`, but a TIMESTAMP in the multi-stage dialect. Also written `time + INTERVAL '3' DAY`.",
       lower: (args, site) => castTo(addTime(args, site), site.isMultistage ? 'TIMESTAMP' : 'LONG'),
       apply: addMonthsBody,
     },

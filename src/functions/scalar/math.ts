@@ -51,10 +51,13 @@ function rounded(name: string, x: Expr, places: readonly Expr[]): Expr {
 function wholeRounding(names: string, direction: 'floor' | 'ceiling', apply: (x: number) => number): ScalarFunction {
   return {
     names: names.split(' '),
-    signatures: ['x NUMBER -> DOUBLE or BIG_DECIMAL'],
-    summary: `Rounds ${direction === 'floor' ? 'down' : 'up'} to a whole number.`,
-    lower: ([x]) => rounded(direction, x, []),
-    prepare: (call) => (call.type === 'BIG_DECIMAL' ? rounder(call, direction) : apply),
+    signatures: ['x NUMBER -> NUMBER'],
+    summary: `Rounds ${direction === 'floor' ? 'down' : 'up'} to a whole number, of the type that \`abs\` gives.`,
+    lower: ([x], { isMultistage }) => {
+      if (!isMultistage) return rounded(direction, x, []);
+      return isInteger(x.type) ? x : callOf(direction, x.type, [x]);
+    },
+    prepare: (call) => (call.type === 'BIG_DECIMAL' ? rounder(call, direction) : (x: number) => apply(x) + 0),
   };
 }
 

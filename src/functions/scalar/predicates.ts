@@ -51,6 +51,13 @@ function truthTest(value: boolean): ScalarFunction[] {
   });
 }
 
+function between([x, low, high]: readonly Expr[], dialect: Dialect): Expr {
+  if (isArrayType(x.type)) requireConstants([low, high]);
+  return onAnyElement(x, (value) =>
+    connective('and', [compareIn(dialect, '>=', value, low), compareIn(dialect, '<=', value, high)]),
+  );
+}
+
 function escapeOf(arg: Expr | undefined): string {
   const escape = constantOf<string>(arg) ?? '\\';
   if (!/^.$/su.test(escape)) throw badArgument('The ESCAPE of a LIKE must be one character.');
@@ -70,12 +77,13 @@ export const PREDICATES: FunctionFamily = {
       names: ['between'],
       signatures: ['x ANY, low SCALAR, high SCALAR -> BOOLEAN'],
       summary: 'Written `x BETWEEN low AND high`. Both ends are included.',
-      lower: ([x, low, high], site) => {
-        if (isArrayType(x.type)) requireConstants([low, high]);
-        return onAnyElement(x, (value) =>
-          connective('and', [compareIn(site, '>=', value, low), compareIn(site, '<=', value, high)]),
-        );
-      },
+      lower: between,
+    },
+    {
+      names: ['between symmetric'],
+      signatures: ['x ANY, a SCALAR, b SCALAR -> BOOLEAN'],
+      summary: 'Like BETWEEN, with the ends in either order.',
+      lower: ([x, a, b], site) => connective('or', [between([x, a, b], site), between([x, b, a], site)]),
     },
     ...withOpposite('not_in', {
       names: ['in'],

@@ -1,6 +1,13 @@
 import { onAnyElement } from '../../expr/build.ts';
 import type { Call, Expr } from '../../expr/expression.ts';
-import { badArgument, compiledArgument, constantOf, type FunctionFamily, type RowFunction } from '../definition.ts';
+import {
+  badArgument,
+  checkedLength,
+  compiledArgument,
+  constantOf,
+  type FunctionFamily,
+  type RowFunction,
+} from '../definition.ts';
 import { compileJavaRegExp, compileReplacement } from '../java-regexp.ts';
 
 function patternArgument(pattern: Expr, mode?: Expr): (pattern: string) => RegExp {
@@ -26,6 +33,7 @@ function replacer({ args }: Call): RowFunction {
       if (occurrence >= 0 && count++ !== occurrence) continue;
       // Pinot takes the replacement as plain text when one occurrence is asked for.
       result += searched.slice(copied, match.index) + (occurrence < 0 ? expanderOf(replacement)(match) : replacement);
+      checkedLength(result.length);
       copied = match.index + match[0].length;
     }
     return result + searched.slice(copied);

@@ -1,15 +1,18 @@
-import { badArgument, type FunctionFamily, type RowFunction, type ScalarFunction } from '../definition.ts';
-
-/** The longest text that a function builds by repeating or padding. */
-const MAX_BUILT_LENGTH = 16 * 2 ** 20;
+import {
+  badArgument,
+  checkedLength,
+  type FunctionFamily,
+  type RowFunction,
+  type ScalarFunction,
+} from '../definition.ts';
 
 function text(names: string, signature: string, summary: string, apply: RowFunction): ScalarFunction {
   return { names: names.split(' '), signatures: [signature], summary, apply };
 }
 
-function checkedLength(length: number): number {
-  if (length <= MAX_BUILT_LENGTH) return length;
-  throw badArgument(`The result would have ${length} characters; the limit is ${MAX_BUILT_LENGTH}.`);
+function joined(texts: readonly string[], separator: string): string {
+  checkedLength(texts.reduce((length, one) => length + one.length + separator.length, 0));
+  return texts.join(separator);
 }
 
 function trim(ends: string, characters: string, value: string): string {
@@ -111,24 +114,24 @@ export const TEXT: FunctionFamily = {
     text('rightSubStr right', 'text STRING, length INT -> STRING', 'The last characters.', (s: string, n: number) =>
       n > 0 ? s.slice(-n) : '',
     ),
-    text('||', 'a STRING, b STRING -> STRING', 'Joins two texts.', (a: string, b: string) => a + b),
+    text('||', 'a STRING, b STRING -> STRING', 'Joins two texts.', (a: string, b: string) => joined([a, b], '')),
     {
       names: ['concat'],
       signatures: ['a STRING, b STRING, [separator STRING] -> STRING'],
       summary: 'Joins two texts. As in Pinot, a third argument goes between them; to join more, use `||`.',
-      apply: (a: string, b: string, separator = '') => a + separator + b,
+      apply: (a: string, b: string, separator = '') => joined([a, b], separator),
     },
     text(
       'concat_ws',
       'separator STRING, text STRING... -> STRING',
       'Joins texts with a separator.',
-      (separator: string, ...texts: string[]) => texts.join(separator),
+      (separator: string, ...texts: string[]) => joined(texts, separator),
     ),
     text(
       'replace',
       'text STRING, sought STRING, replacement STRING -> STRING',
       'Replaces each occurrence.',
-      (s: string, sought: string, replacement: string) => (sought === '' ? s : s.split(sought).join(replacement)),
+      (s: string, sought: string, replacement: string) => (sought === '' ? s : joined(s.split(sought), replacement)),
     ),
     text('remove', 'text STRING, sought STRING -> STRING', 'Removes each occurrence.', (s: string, sought: string) =>
       s.replaceAll(sought, ''),
@@ -205,8 +208,7 @@ export const TEXT: FunctionFamily = {
         'text STRING, delimiter STRING, index INT -> STRING',
         'text STRING, delimiter STRING, limit INT, index INT -> STRING',
       ],
-      summary:
-        "One piece of `split`, counted from 0, or from the end if negative. As in Pinot, a missing one is the text 'null'.",
+      summary: "One piece of `split`, counted from 0, or from the end if negative. A missing one is the text 'null'.",
       apply: (s: string, delimiter: string, third: number, index?: number) =>
         split(s, delimiter, index === undefined ? 0 : third).at(index ?? third) ?? 'null',
     },

@@ -117,10 +117,9 @@ export const TIME_TEXT: FunctionFamily = {
     {
       names: ['dateTimeConvert'],
       signatures: [
-        'time SCALAR, from const STRING, to const STRING, granularity const STRING, [zone const STRING] -> LONG or STRING',
+        'time SCALAR, from const STRING, to const STRING, bucket const STRING, [zone const STRING] -> LONG or STRING',
       ],
-      summary:
-        "Converts between two of Pinot's time formats, such as `'1:MILLISECONDS:EPOCH'`, in buckets such as `'15:MINUTES'`.",
+      summary: "Converts between time formats such as `'1:MILLISECONDS:EPOCH'`, in buckets such as `'15:MINUTES'`.",
       lower: dateTimeConvert,
       prepare: zonedBucketBody,
     },

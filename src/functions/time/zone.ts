@@ -18,7 +18,7 @@ interface DayOffsets {
 
 const MAX_CACHED_DAYS = 100_000;
 
-export const UTC: Zone = fixedZone('UTC', 0);
+const UTC: Zone = fixedZone('UTC', 0);
 
 /** Takes an IANA name such as `Europe/Berlin`, or an offset such as `+05:30`. */
 export function zoneNamed(id: string): Zone {

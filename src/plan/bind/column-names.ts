@@ -2,7 +2,7 @@ import { formatterFor } from '../../base/convert.ts';
 import { elementType, type Scalar } from '../../base/types.ts';
 import type { Expr, Literal } from '../../expr/expression.ts';
 import { canonicalName } from '../../functions/registry.ts';
-import type { CallSyntax, SelectItem, Syntax } from '../../sql/syntax.ts';
+import { readsNoColumn, type CallSyntax, type SelectItem, type Syntax } from '../../sql/syntax.ts';
 import { aggregateCalled, type Aggregates } from './aggregates.ts';
 import type { ExpressionContext } from './context.ts';
 import type { Source } from './source.ts';
@@ -22,6 +22,7 @@ const OPERATOR_NAMES = new Map([
   ['<=', 'less_than_or_equal'],
   ['>', 'greater_than'],
   ['>=', 'greater_than_or_equal'],
+  ['ceiling', 'ceil'],
   ['notin', 'not_in'],
   ['isnull', 'is_null'],
   ['isnotnull', 'is_not_null'],
@@ -52,6 +53,7 @@ export function columnNamer(
   function spell(syntax: Syntax): string {
     if (syntax.kind === 'name') return source.resolve(syntax).name;
     if (syntax.kind === 'star') return '*';
+    if (syntax.kind === 'constant' && syntax.type === 'timestamp') return `'${syntax.text}'`;
     const bound = boundAs(syntax);
     if (syntax.kind === 'constant' || (bound?.kind === 'literal' && readsNoColumn(syntax))) {
       return `'${spellLiteral(bound as Literal)}'`;
@@ -89,10 +91,6 @@ export function columnNamer(
     if (/^[<=>]+$/.test(name)) return `${subject} ${name.replace('<>', '!=')} ${values[0]}`;
     return /like$/i.test(name) ? spell(syntax) : `${spell(syntax)} = 'true'`;
   }
-}
-
-function readsNoColumn(syntax: Syntax): boolean {
-  return syntax.kind === 'constant' || (syntax.kind === 'call' && syntax.args.every(readsNoColumn));
 }
 
 function spellLiteral({ type, value }: Literal): string {

@@ -2,8 +2,9 @@ import { INT_RANGE, LONG_RANGE } from '../../base/convert.ts';
 import { MAX_DECIMAL_EXPONENT, parseDecimal, stripTrailingZeros } from '../../base/decimal.ts';
 import { parseHex } from '../../base/hex.ts';
 import { literal } from '../../expr/build.ts';
+import { castTo } from '../../expr/coerce.ts';
 import type { Literal } from '../../expr/expression.ts';
-import { errorAt } from '../../sql/place.ts';
+import { errorAt, placed } from '../../sql/place.ts';
 import type { Constant } from '../../sql/syntax.ts';
 
 export function bindConstant(constant: Constant): Literal {
@@ -11,6 +12,7 @@ export function bindConstant(constant: Constant): Literal {
   if (type === 'null') return literal('UNKNOWN', null);
   if (type === 'boolean') return literal('BOOLEAN', text === 'true');
   if (type === 'string') return literal('STRING', text);
+  if (type === 'timestamp') return placed(constant, () => castTo(literal('STRING', text), 'TIMESTAMP') as Literal);
   if (type === 'number') return bindNumber(constant);
   const bytes = parseHex(text);
   if (!bytes) throw errorAt(constant, 'SQL_PARSE', "Write bytes as pairs of hex digits, such as X'0aff'.");

@@ -1,7 +1,10 @@
 import { TastevinError } from '../../base/errors.ts';
 import { caseOf, connective, isLiteral, literal } from '../../expr/build.ts';
-import type { Expr, Literal, Operation } from '../../expr/expression.ts';
+import type { Case, Expr, Literal, Operation } from '../../expr/expression.ts';
 import type { FunctionRuntime } from '../../functions/runtime.ts';
+
+/** A body takes its arguments on the stack. IN, AND, OR and CASE have none, and may be longer. */
+const MAX_ARGUMENTS = 10_000;
 
 /** Computes the parts of expressions that read no column, and has each call check its constant arguments. */
 export class Folder {
@@ -21,13 +24,12 @@ export class Folder {
   }
 
   private foldNode(expr: Extract<Expr, { args: unknown }>, mayBeSkipped: boolean): Expr {
-    const args = expr.args.map((arg, i) => this.fold(arg, mayBeSkipped || (expr.kind === 'case' && i > 0)));
+    if (expr.kind === 'case') return this.foldCase(expr, mayBeSkipped);
+    const args = expr.args.map((arg) => this.fold(arg, mayBeSkipped));
     switch (expr.kind) {
       case 'and':
       case 'or':
         return connective(expr.kind, args);
-      case 'case':
-        return caseOf(args);
       case 'anyElement':
         return { ...expr, predicate: this.fold(expr.predicate, mayBeSkipped), args: [args[0]] };
       default:
@@ -35,7 +37,17 @@ export class Folder {
     }
   }
 
+  private foldCase({ args }: Case, mayBeSkipped: boolean): Expr {
+    const isCondition = (i: number): boolean => i % 2 === 0 && i < args.length - 1;
+    const rest = caseOf(args.map((arg, i) => (isCondition(i) ? this.fold(arg, mayBeSkipped || i > 0) : arg)));
+    if (rest.kind !== 'case') return this.fold(rest, mayBeSkipped);
+    return caseOf(rest.args.map((arg) => this.fold(arg, true)));
+  }
+
   private compute(operation: Operation, mayBeSkipped: boolean): Expr {
+    if (operation.args.length > MAX_ARGUMENTS) {
+      throw new TastevinError('LIMIT_EXCEEDED', `A function or ARRAY takes at most ${MAX_ARGUMENTS} values.`);
+    }
     const { apply, seesNulls, isDeterministic } = this.functions.bodyOf(operation);
     const args: readonly Expr[] = operation.args;
     if (!seesNulls && args.some((arg) => isLiteral(arg, null))) return literal(operation.type, null);

@@ -3,7 +3,7 @@ import { column } from '../../expr/build.ts';
 import { castTo } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
 import { errorAt } from '../../sql/place.ts';
-import type { FromItem, OrderItem, Query } from '../../sql/syntax.ts';
+import { readsNoColumn, type FromItem, type OrderItem, type Query } from '../../sql/syntax.ts';
 import type { Plan, SortKey } from '../plan.ts';
 import { columnsOf, ONE_EMPTY_ROW } from '../shape.ts';
 import type { QueryContext, Relation } from './context.ts';
@@ -17,35 +17,39 @@ const MOST_ROWS_COMPUTED_LATE = 10_000;
 
 /** Binds a statement's outermost query. */
 export function bindResult(query: Query, context: QueryContext): Relation {
-  if (!context.dialect.isMultistage)
-    return bindQuery({ ...query, limit: query.limit ?? SINGLE_STAGE_DEFAULT_LIMIT }, context);
-  // The multi-stage engine has no JSON type.
-  const { plan, columns } = bindQuery(query, context);
-  const expressions = columnsOf(plan).map((output) => (output.type === 'JSON' ? castTo(output, 'STRING') : output));
-  return relationOf(
-    plan,
-    expressions,
-    columns.map(({ name }) => name),
-  );
+  const select = bindBody(query, context);
+  if (context.dialect.isMultistage) {
+    // The multi-stage engine has no JSON type.
+    const outputs = select.outputs.map((output) => (output.type === 'JSON' ? castTo(output, 'STRING') : output));
+    return finish({ ...select, outputs }, query);
+  }
+  // The single-stage engine answers a list of constants with one row, which clients use as a ping.
+  const { groupBy, items } = query.body;
+  const isFolded = select.outputs.every(({ kind }) => kind === 'literal');
+  const isPing = !groupBy && isFolded && items.every(({ value }) => readsNoColumn(value));
+  return finish(select, {
+    ...query,
+    limit: Math.min(query.limit ?? SINGLE_STAGE_DEFAULT_LIMIT, isPing ? 1 : Infinity),
+  });
 }
 
-function bindQuery({ body, orderBy, offset, limit = Infinity }: Query, context: QueryContext): Relation {
-  const select = bindSelect(
-    body,
-    orderBy.map(({ value }) => value),
-    bindFrom(body.from, context),
-    context,
-  );
-  const isLate = offset + limit <= MOST_ROWS_COMPUTED_LATE;
-  const { plan, outputs } = sorted(select, orderBy, isLate);
-  const isLimited = offset > 0 || limit < Infinity;
-  return relationOf(isLimited ? { kind: 'limit', input: plan, offset, count: limit } : plan, outputs, select.names);
+function bindBody({ body, orderBy }: Query, context: QueryContext): BoundSelect {
+  const sortValues = orderBy.map(({ value }) => value);
+  return bindSelect(body, sortValues, bindFrom(body.from, context), context);
+}
+
+/** Adds the order, the limit and the outputs. */
+function finish(select: BoundSelect, { orderBy, offset, limit = Infinity }: Query): Relation {
+  const { plan, outputs } = sorted(select, orderBy, offset + limit <= MOST_ROWS_COMPUTED_LATE);
+  const input: Plan = offset > 0 || limit < Infinity ? { kind: 'limit', input: plan, offset, count: limit } : plan;
+  const columns = outputs.map(({ type }, i) => ({ name: select.names[i], type }));
+  return { plan: { kind: 'project', input, expressions: outputs }, columns };
 }
 
 function bindFrom(from: FromItem | undefined, context: QueryContext): Source {
   if (!from) return new Source(ONE_EMPTY_ROW, []);
   if (from.kind === 'table') return bindTable(from, context);
-  const { plan, columns } = bindQuery(from.query, context);
+  const { plan, columns } = finish(bindBody(from.query, context), from.query);
   const qualifiers = from.alias === undefined ? [] : [from.alias.toLowerCase()];
   return new Source(
     plan,
@@ -81,9 +85,4 @@ function sorted(
   );
   const computed: Plan = { kind: 'project', input, expressions };
   return { plan: keys.length > 0 ? { kind: 'sort', input: computed, keys } : computed, outputs: above };
-}
-
-function relationOf(input: Plan, expressions: readonly Expr[], names: readonly string[]): Relation {
-  const columns = expressions.map(({ type }, i) => ({ name: names[i], type }));
-  return { plan: { kind: 'project', input, expressions }, columns };
 }

@@ -10,6 +10,7 @@ export class SelectList {
   readonly items: readonly SelectItem[];
   private readonly aliases = new Map<string, Syntax[]>();
   private readonly itemIds: ReadonlySet<number>;
+  private readonly aggregated = new Map<Syntax, boolean>();
 
   constructor(
     written: readonly SelectItem[],
@@ -35,7 +36,11 @@ export class SelectList {
 
   hasAggregate(syntax: Syntax): boolean {
     if (syntax.kind !== 'call') return false;
-    return this.functions.aggregate(syntax.name) !== undefined || syntax.args.some((arg) => this.hasAggregate(arg));
+    const found =
+      this.aggregated.get(syntax) ??
+      (this.functions.aggregate(syntax.name) !== undefined || syntax.args.some((arg) => this.hasAggregate(arg)));
+    this.aggregated.set(syntax, found);
+    return found;
   }
 
   /** A lone name is an alias before it is a column, unless that is an aggregate. In an expression, columns win. */
@@ -77,7 +82,7 @@ export class SelectList {
     if (syntax.kind !== 'constant' || syntax.type !== 'number' || !/^-?\d+$/.test(syntax.text)) return undefined;
     const item = this.items[Number(syntax.text) - 1] as SelectItem | undefined;
     if (item) return item.value;
-    const message = `${clause} ${syntax.text} is not a position in the SELECT list, which has 1 to ${this.items.length}.`;
+    const message = `${clause} ${syntax.text} is not a position in SELECT, which has 1 to ${this.items.length}.`;
     throw errorAt(syntax, 'SQL_VALIDATION', message);
   }
 }

@@ -94,13 +94,13 @@ function rowScope(source: Source, list: SelectList): Scope {
   return {
     column(name, wantsNulls) {
       if (source.candidates(name).length === 0 && list.hasAlias(name)) {
-        const message = `${name.parts[0]} is an alias, which only GROUP BY, HAVING and ORDER BY can use. Repeat its expression.`;
+        const message = `${name.parts[0]} is an alias, which cannot be used here. Repeat its expression.`;
         throw errorAt(name, 'UNKNOWN_COLUMN', message);
       }
       return source.resolve(name)[wantsNulls ? 'withNulls' : 'value'];
     },
     aggregate(call) {
-      const message = `${call.name} cannot stand in WHERE, GROUP BY, FILTER or another aggregate. Use HAVING, or a subquery in FROM.`;
+      const message = `${call.name} is an aggregate, which cannot be used here. Use HAVING, or a subquery in FROM.`;
       throw errorAt(call, 'SQL_VALIDATION', message);
     },
   };
@@ -111,7 +111,7 @@ function groupScope(source: Source, keys: Keys, aggregates: Aggregates): Scope {
     computed: (syntax) => keys.columnOf(syntax),
     column(name) {
       const written = quoteName(source.resolve(name).name);
-      const message = `${written} can differ within a group. Add it to GROUP BY, or use an aggregate such as MAX(${written}).`;
+      const message = `${written} can differ within a group. Add it to GROUP BY, or use an aggregate such as MAX.`;
       throw errorAt(name, 'SQL_VALIDATION', message);
     },
     aggregate: (call) => aggregates.bind(call),

@@ -36,7 +36,7 @@ export class SyntaxIds {
       case 'call': {
         const { name, args, isDistinct, filter } = syntax;
         const callee = this.functions.scalar(name)?.names[0] ?? canonicalName(name);
-        return `call ${callee} ${isDistinct === true} ${filter && this.of(filter)} ${args.map((arg) => this.of(arg)).join()}`;
+        return ['call', callee, isDistinct === true, filter && this.of(filter), args.map((arg) => this.of(arg))].join();
       }
     }
   }
