@@ -1,3 +1,4 @@
+// oxlint-disable-next-line import/default -- Vite makes this export: the URL of the worker's own bundle.
 import bundledWorkerUrl from '../workers/worker.ts?worker&url';
 import { invalidArgument, toSettings } from './client/arguments.ts';
 import { connect } from './client/connect.ts';

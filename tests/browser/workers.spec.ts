@@ -24,7 +24,7 @@ test('a load can be cancelled part-way, and leaves nothing', async ({ page }) =>
     const loading = db.load(new Blob(['n,text\n', ...Array<Blob>(100).fill(block)]), {
       table: 't',
       signal: controller.signal,
-      onProgress: ({ rowsRead }) => void (rowsRead > 0 && controller.abort()),
+      onProgress: ({ rowsRead }) => (rowsRead > 0 ? controller.abort() : undefined),
     });
     return loading.catch(({ code }) => code);
   });
@@ -49,7 +49,7 @@ for (const expected of ['CANCELLED', 'TIMEOUT']) {
 test('a query worker that ends without a word is replaced', async ({ page }) => {
   await sumOf(page, 't');
   const worker = await workerOf(page, 'query');
-  await worker.evaluate(() => void addEventListener('message', () => self.close()));
+  await worker.evaluate(() => addEventListener('message', () => self.close()));
   await sumOf(page, 't');
   await expect.poll(() => page.workers().includes(worker)).toBe(false);
   await expect.poll(() => sumOf(page, 't')).toBe(sumUpTo(100));
