@@ -63,8 +63,12 @@ function isStrictJson(text: string, source: Source): boolean {
     const message = `It nests more than ${MAX_DOCUMENT_DEPTH} levels deep. Flatten it.`;
     throw source.error({ path: [], message, code: 'LIMIT_EXCEEDED' }, { start, end: start + 1 });
   };
-  const leave = (): void => void depth--;
-  const onError = (): void => void (isStrict = false);
+  const leave = (): void => {
+    depth--;
+  };
+  const onError = (): void => {
+    isStrict = false;
+  };
   const visitor = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError };
   visit(text, visitor, { disallowComments: true });
   return isStrict;

@@ -36,7 +36,7 @@ export function* storedTypeChanges(
     if (!type || type === typeOf(field)) continue;
     const message =
       `The table's segments hold "${field.name}" as ${type}, so it cannot become ${typeOf(field)}. Use CAST in ` +
-      'queries, or delete the segments, change the schema with force=true and load the data again.';
+      'queries, or delete the segments, change the schema and load the data again.';
     yield { path: [...path, 'dataType'], message };
   }
 }

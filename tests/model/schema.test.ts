@@ -93,7 +93,11 @@ describe('errors', () => {
 
   test('a damaged schema is read or refused, and never crashes the parser', () => {
     const text = schemaText({ ...dimension({ defaultNullValue: 1 }), ...dateTime({ name: 'b' }) });
-    const damage = fc.tuple(fc.nat(text.length), fc.nat(12), fc.constantFrom(...'{}[]",:\\1', 'null', '[]', '{}', ''));
+    const damage = fc.tuple(
+      fc.nat(text.length),
+      fc.nat(12),
+      fc.constantFrom(...'{ } [ ] " , : \\ 1 null [] {} '.split(' ')),
+    );
     const isHandled = ([at, cut, put]) => {
       try {
         return parseSchema(text.slice(0, at) + put + text.slice(at + cut)).value.schemaName !== '';

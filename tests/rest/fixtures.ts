@@ -23,12 +23,12 @@ export async function openEmpty() {
   const db = await openTestDatabase();
   onTestFinished(() => db.close());
 
-  const call = async (method, path, sent = undefined) => {
+  const call = async (method, path, sent?) => {
     const isPlain = sent?.constructor === Object;
     const response = await db.fetch(path, { method, body: isPlain ? stringifyJson(sent) : sent });
     return { status: response.status, body: parseJson(await response.text()) };
   };
-  const must = async (method, path, sent = undefined) => {
+  const must = async (method, path, sent?) => {
     const { status, body } = await call(method, path, sent);
     if (status !== 200) throw new Error(`${method} ${path}: ${status} ${body.error}`);
     return body;
