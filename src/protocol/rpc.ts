@@ -68,10 +68,9 @@ export class Connection<Api extends object> {
     this.#link = link;
     this.#remote = wrap<Methods>(link.endpoint) as Methods;
     this.api = new Proxy({} as Api, {
-      get:
-        (_, method: string) =>
-        (...args: unknown[]) =>
-          this.#whenReady(() => this.#remote[method](...args)),
+      // A promise that is resolved with the API looks for `then`, and must not find it.
+      get: (_, method: string) =>
+        method === 'then' ? undefined : (...args: unknown[]) => this.#whenReady(() => this.#remote[method](...args)),
     });
     this.ready = this.#whenReady(async () => {});
     // Every call reports it too.
