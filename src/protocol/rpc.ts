@@ -67,11 +67,12 @@ export class Connection<Api extends object> {
   constructor(link: Link) {
     this.#link = link;
     this.#remote = wrap<Methods>(link.endpoint) as Methods;
-    this.api = new Proxy({} as Api, {
-      // A promise that is resolved with the API looks for `then`, and must not find it.
-      get: (_, method: string) =>
-        method === 'then' ? undefined : (...args: unknown[]) => this.#whenReady(() => this.#remote[method](...args)),
-    });
+    const callerOf =
+      (method: string): Methods[string] =>
+      (...args) =>
+        this.#whenReady(() => this.#remote[method](...args));
+    // With a `then`, it could not be the value of a promise.
+    this.api = new Proxy({} as Api, { get: (_, method: string) => (method === 'then' ? undefined : callerOf(method)) });
     this.ready = this.#whenReady(async () => {});
     // Every call reports it too.
     this.ready.catch(() => {});

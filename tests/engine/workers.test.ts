@@ -95,3 +95,9 @@ test('workers are told to forget a dropped table', async () => {
   await db.fetch('/tables/t', { method: 'DELETE' });
   await expect.poll(() => retain.mock.lastCall).toEqual([[]]);
 });
+
+test('a load of more files than there are workers ends', async () => {
+  const { db, sum } = await stallable();
+  await db.load([FILE, FILE, FILE], { table: 't' });
+  expect(await sum()).toBe(20);
+});
