@@ -50,6 +50,10 @@ export interface ReadSummary {
   /** Records left out because the settings allow it, and the first of them. */
   readonly skippedCount: number;
   readonly firstSkipped?: { readonly line: number; readonly cause: string };
+  /** Whether that record ended the reading. */
+  readonly hasStopped: boolean;
+  /** Records of the wrong width that were padded or cut, because the settings allow it. */
+  readonly mendedCount: number;
 }
 
 export interface ReaderPlugin<FileLayout extends Layout = Layout> {

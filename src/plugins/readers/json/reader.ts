@@ -32,8 +32,7 @@ export const jsonReader: ReaderPlugin<JsonLayout> = {
     for (let wanted = PEEK_BYTES; ; wanted = largerWindow(window, 1)) {
       await window.fill(wanted);
       first = window.bytes.find((byte) => byte > 0x20);
-      if (first !== undefined) break;
-      if (window.isLast) throw badInput(1, 'The file is empty but for white space. Choose a file that holds records.');
+      if (first !== undefined || window.isLast) break;
     }
     const isArray = first === '['.charCodeAt(0);
     const unused = Object.keys(options).filter((name) => name !== SKIP_OPTION);

@@ -26,14 +26,15 @@ export async function* readBatches(
   { stop, batchBytes }: ReadRange,
 ): AsyncGenerator<Batch, ReadSummary> {
   let line = 1;
-  let skippedCount = 0;
+  let [skippedCount, mendedCount] = [0, 0];
   let firstSkipped: ReadSummary['firstSkipped'];
   let wanted = batchBytes;
   while (window.offset < stop) {
     await window.fill(wanted);
     if (window.length === 0) break;
     scanner.scan(Math.min(stop - window.offset, window.length));
-    const { rowCount, cells, next, lineCount, faultCount, fault } = window.lastScan();
+    const { rowCount, cells, next, lineCount, faultCount, fault, raggedCount } = window.lastScan();
+    mendedCount += raggedCount;
     window.checkUtf8(next, line);
     if (rowCount > 0) {
       const linesBefore = new Int32Array(window.memory.buffer, LINES, rowCount);
@@ -51,7 +52,8 @@ export async function* readBatches(
     line += lineCount;
     window.drop(next);
   }
-  return { end: window.offset, lineCount: line - 1, skippedCount, firstSkipped };
+  const hasStopped = skippedCount > 0 && scanner.onFault === 'stop';
+  return { end: window.offset, lineCount: line - 1, skippedCount, firstSkipped, hasStopped, mendedCount };
 }
 
 /** The size to try when the window holds no whole record. */

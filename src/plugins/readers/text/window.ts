@@ -1,7 +1,7 @@
 import { instantiateWasm, WASM_PAGE_BYTES } from '../../../base/wasm.ts';
 import type { CellTable } from '../../../spi/batch.ts';
 import { badInput, type ByteSource } from '../../../spi/reader.ts';
-import { CELLS, INPUT, PADDING, REPORT } from './assembly/layout.ts';
+import { CELLS, INPUT, MAX_FIELDS, PADDING, REPORT } from './assembly/layout.ts';
 import { WASM_BASE64, type WasmExports } from './wasm.generated.ts';
 
 const LF = 10;
@@ -17,6 +17,8 @@ export interface Scan {
   readonly faultCount: number;
   /** The first bad record. `detail` is a ragged row's number of fields, or the offset of a fault in JSON. */
   readonly fault: { readonly code: number; readonly linesBefore: number; readonly detail: number };
+  /** Rows of the wrong width that were kept. */
+  readonly raggedCount: number;
 }
 
 /** The part of a source that is in the scanners' memory. The last part always ends with a line feed. */
@@ -78,14 +80,11 @@ export class TextWindow {
 
   lastScan(): Scan {
     const { buffer } = this.memory;
-    const [rowCount, width, next, lineCount, byteCount, faultCount, code, linesBefore, detail] = new Int32Array(
-      buffer,
-      REPORT,
-      9,
-    );
-    const spans = new Uint32Array(buffer, CELLS).subarray(0, 2 * rowCount * width);
+    const [rowCount, width, next, lineCount, byteCount, faultCount, code, linesBefore, detail, raggedCount] =
+      new Int32Array(buffer, REPORT, 10);
+    const spans = new Uint32Array(buffer, CELLS, 2 * rowCount * Math.min(width, MAX_FIELDS));
     const cells = { bytes: new Uint8Array(buffer, INPUT, byteCount), spans, width };
-    return { rowCount, cells, next, lineCount, faultCount, fault: { code, linesBefore, detail } };
+    return { rowCount, cells, next, lineCount, faultCount, fault: { code, linesBefore, detail }, raggedCount };
   }
 
   /** Refuses the first `count` bytes unless they are UTF-8. `line` is that of the first. */

@@ -14,7 +14,7 @@ import {
   TEXT_AFTER_QUOTE,
   UNCLOSED_QUOTE,
 } from './layout';
-import { clearReport, reportFault, reportProgress } from './report';
+import { clearReport, reportFault, reportProgress, reportRaggedRow } from './report';
 import { byteAt, controlFor, CR, endsLine, LF, nextLine, SPACE, TAB } from './text';
 
 const TEXT_WORD = TEXT_CELL << KIND_SHIFT;
@@ -99,6 +99,7 @@ export function scanCsv(
     } else if (fieldCount === 0 || (fieldCount === 1 && !keepsEmptyLines && isBlank(at, next, width))) {
       rewritten = mark;
     } else if (fieldCount === width || allowsRagged || isBlank(at, next, width)) {
+      if (fieldCount !== width && !isBlank(at, next, width)) reportRaggedRow();
       store<i32>(LINES + 4 * rows++, lines);
     } else {
       reportFault(RAGGED_ROW, lines, fieldCount);

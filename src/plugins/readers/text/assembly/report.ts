@@ -12,6 +12,10 @@ export function reportProgress(rows: i32, width: i32, next: usize, lines: i32, r
   store<usize>(REPORT, rewrittenEnd - INPUT, 16);
 }
 
+export function reportRaggedRow(): void {
+  store<i32>(REPORT, load<i32>(REPORT, 36) + 1, 36);
+}
+
 /** Counts a bad record, and describes the first. */
 export function reportFault(fault: i32, linesBefore: i32, detail: i32): void {
   const count = load<i32>(REPORT, 20);

@@ -1,0 +1,100 @@
+import { TastevinError } from '../base/errors.ts';
+import { columnNameProblem, withType } from '../model/names.ts';
+import type { FieldSpec, Schema } from '../model/schema.ts';
+import type { TableConfig } from '../model/table-config.ts';
+import { NAN_SHAPE } from '../segment/assembly/codes.ts';
+import { MAX_COLUMNS } from '../spi/reader.ts';
+import { NUMBER_SHAPES, typeFor } from './columns/shapes.ts';
+import { atPlace, type ReadFile } from './read-files.ts';
+import { listed, shown } from './tally.ts';
+
+export interface InferredTable {
+  readonly schema: Schema;
+  readonly config: TableConfig;
+  readonly columnNames: string[];
+  readonly notes: string[];
+}
+
+interface FieldFacts {
+  shapes: number;
+  /** A note on the first value that is plain text. */
+  firstText?: string;
+}
+
+/** An ordinary schema and table config that keep every value of the files, here and on a real cluster. */
+export function inferTable(table: string, files: readonly ReadFile[]): InferredTable {
+  const fields = gatherFacts(files);
+  const columnNames = [...fields.keys()];
+  const inputs = listed(files.map(({ name }) => name));
+  if (fields.size === 0 || fields.size > MAX_COLUMNS) {
+    const message =
+      fields.size === 0
+        ? `There is nothing to make a table of: ${inputs} is empty, or names no columns. Choose a file that holds records.`
+        : `There are ${fields.size} columns in ${inputs}, and the limit is ${MAX_COLUMNS}. Load the files into separate tables.`;
+    throw new TastevinError('INVALID_INPUT', message, { file: files[0]?.name });
+  }
+
+  const specs = Array.from(fields, ([name, { shapes }]): FieldSpec => {
+    const dataType = typeFor(shapes);
+    return dataType === 'STRING' ? { name, dataType, maxLengthExceedStrategy: 'NO_ACTION' } : { name, dataType };
+  });
+  const times = specs
+    .filter(({ dataType }) => dataType === 'TIMESTAMP')
+    .map((spec) => ({ ...spec, format: 'TIMESTAMP', granularity: '1:MILLISECONDS' }));
+  const schema: Schema = {
+    schemaName: table,
+    enableColumnBasedNullHandling: true,
+    dimensionFieldSpecs: specs.filter(({ dataType }) => dataType !== 'TIMESTAMP'),
+    ...(times.length > 0 && { dateTimeFieldSpecs: times }),
+  };
+  const config: TableConfig = {
+    tableName: withType(table, 'OFFLINE'),
+    tableType: 'OFFLINE',
+    segmentsConfig: { replication: '1' },
+    tenants: {},
+    tableIndexConfig: {},
+    metadata: {},
+  };
+  return { schema, config, columnNames, notes: inferenceNotes(fields) };
+}
+
+/** The fields in the order in which the files first name them. */
+function gatherFacts(files: readonly ReadFile[]): Map<string, FieldFacts> {
+  const fields = new Map<string, FieldFacts>();
+  const factsOf = (name: string): FieldFacts => fields.get(name) ?? fields.set(name, { shapes: 0 }).get(name)!;
+  for (const { name: file, inspected, parts } of files) {
+    inspected.layout.names.forEach(factsOf);
+    for (const { segments, linesBefore } of parts) {
+      for (const { name, shapes, firstText } of segments.flatMap(({ evidence }) => evidence)) {
+        const facts = factsOf(name);
+        facts.shapes |= shapes;
+        facts.firstText ??=
+          firstText && atPlace(file, linesBefore + firstText.line, `The value ${shown(firstText.text)}`);
+      }
+    }
+  }
+  for (const name of files.flatMap(({ inspected }) => inspected.layout.madeUpNames)) {
+    if (fields.get(name)?.shapes === 0) fields.delete(name);
+  }
+  return fields;
+}
+
+function inferenceNotes(fields: ReadonlyMap<string, FieldFacts>): string[] {
+  const notes: string[] = [];
+  for (const [name, { shapes, firstText }] of fields) {
+    const type = typeFor(shapes);
+    if (type === 'STRING' && firstText && shapes & NUMBER_SHAPES) {
+      notes.push(`${firstText} is not a number, so the column ${shown(name)} is a STRING.`);
+    }
+    if (type === 'DOUBLE' && shapes & NAN_SHAPE) {
+      notes.push(`The column ${shown(name)} keeps its NaN values. Pinot's own ingestion would make them null.`);
+    }
+  }
+  const refused = [...fields.keys()].filter(columnNameProblem);
+  if (refused.length > 0) {
+    notes.push(
+      `Pinot would refuse the column names ${listed(refused)}. They are kept here; in SQL, put them in double quotes.`,
+    );
+  }
+  return notes;
+}

@@ -1,0 +1,81 @@
+import { throwIfCancelled } from '../base/errors.ts';
+import { tableColumns } from '../model/columns.ts';
+import type { TablePlan } from './columns/table-loader.ts';
+import { Crew } from './crew.ts';
+import { inferTable } from './infer-table.ts';
+import type { IngestWorkerApi } from './ingest-worker.ts';
+import { readFiles } from './read-files.ts';
+import { gatherNotes, matchFields, totalCounts } from './receipt.ts';
+import type { IngestRequest, IngestResult, IngestTarget } from './request.ts';
+import { settleColumns } from './settle-columns.ts';
+
+const MAX_RANGE_BYTES = 64 << 20;
+
+/**
+ * Builds and stores the segments of some files, each from about `rangeBytes` at most. However it ends, no write is in
+ * flight by then.
+ */
+export async function ingest(
+  request: IngestRequest,
+  workers: readonly IngestWorkerApi[],
+  rangeBytes: number = MAX_RANGE_BYTES,
+): Promise<IngestResult> {
+  const { target, signal, inputs, onProgress } = request;
+  const crew = new Crew(workers, signal);
+  try {
+    const result = await (target.kind === 'new'
+      ? intoNewTable(crew, request, target.table, rangeBytes)
+      : intoTable(crew, request, target, rangeBytes));
+    const bytesTotal = inputs.reduce((total, { blob }) => total + blob.size, 0);
+    onProgress?.({ phase: 'publishing', bytesRead: bytesTotal, bytesTotal, rowsRead: result.counts.rowsRead });
+    throwIfCancelled(signal);
+    return result;
+  } finally {
+    await crew.dismiss();
+  }
+}
+
+async function intoNewTable(
+  crew: Crew,
+  request: IngestRequest,
+  table: string,
+  rangeBytes: number,
+): Promise<IngestResult> {
+  const files = await readFiles(crew, request, { kind: 'infer' }, rangeBytes);
+  const { schema, config, columnNames, notes } = inferTable(table, files);
+  const columns = new Map(tableColumns(schema, config).map((column) => [column.name, column]));
+  const segments = await Promise.all(
+    files.map(async ({ name, parts }) =>
+      (await Promise.all(parts.map((part) => settleColumns(crew, name, part, columns)))).flat(),
+    ),
+  );
+  return { schema, config, columnNames, segments, counts: totalCounts(files), notes: gatherNotes(files, notes) };
+}
+
+async function intoTable(
+  crew: Crew,
+  request: IngestRequest,
+  { kind, schema, config }: Exclude<IngestTarget, { kind: 'new' }>,
+  rangeBytes: number,
+): Promise<IngestResult> {
+  const isDeclared = kind === 'declared';
+  const table: TablePlan = {
+    columns: tableColumns(schema, config),
+    isDeclared,
+    refusesOtherFields: !isDeclared,
+    continueOnError: config.ingestionConfig?.continueOnError === true,
+    timeColumn: config.segmentsConfig.timeColumnName,
+  };
+  const files = await readFiles(crew, request, { kind: 'table', table }, rangeBytes);
+  const notes = files.flatMap((file) => matchFields(file, table));
+  return {
+    schema,
+    config,
+    columnNames: table.columns.map(({ name }) => name),
+    segments: files.map(({ parts }) =>
+      parts.flatMap(({ segments }) => segments.map(({ id, rowCount, columns }) => ({ id, rowCount, columns }))),
+    ),
+    counts: totalCounts(files),
+    notes: gatherNotes(files, notes),
+  };
+}

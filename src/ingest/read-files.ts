@@ -1,0 +1,108 @@
+import { TastevinError } from '../base/errors.ts';
+import type { Crew, PartResult } from './crew.ts';
+import type { InspectedFile } from './inspect.ts';
+import type { PartPlan, PartProgress } from './read-part.ts';
+import type { IngestRequest } from './request.ts';
+
+export interface Part extends PartResult {
+  /** The lines of the file above its range. */
+  readonly linesBefore: number;
+}
+
+export interface ReadFile {
+  readonly name: string;
+  readonly inspected: InspectedFile;
+  readonly parts: readonly Part[];
+}
+
+/** Reads all of the input, as many ranges at once as there are workers. Of several faults it reports the first. */
+export async function readFiles(
+  crew: Crew,
+  request: IngestRequest,
+  plan: PartPlan,
+  rangeBytes: number,
+): Promise<ReadFile[]> {
+  const { inputs, format, readerOptions = {}, idPrefix } = request;
+  const { isDeclared = false, continueOnError = false } = plan.kind === 'table' ? plan.table : {};
+  const settings = { options: readerOptions, isDeclared, continueOnError };
+  const inspections = inputs.map((input) =>
+    crew.run((worker) => worker.inspect({ input, format, settings, rangeBytes })),
+  );
+  const files: InspectedFile[] = [];
+  for (const [i, inspection] of inspections.entries()) files.push(await placed(inspection, inputs[i].name, 0));
+
+  const meter = progressMeter(request);
+  let jobCount = 0;
+  const reads = files.map((file) =>
+    file.starts.map((guess, i) => {
+      const onProgress = meter();
+      const read = (start: number, isUrgent: boolean): Promise<PartResult> => {
+        const job = {
+          file,
+          start,
+          stop: file.starts[i + 1] ?? Infinity,
+          plan,
+          id: `${idPrefix}${jobCount++}`,
+          rangeBytes,
+        };
+        return crew.readPart(job, onProgress, isUrgent);
+      };
+      const guessed = read(guess, false);
+      // Only the range before it can tell whether a range began at a record. If not, its rows and errors are void.
+      return (start: number) => (start === guess ? guessed : read(start, true));
+    }),
+  );
+
+  const results: ReadFile[] = [];
+  for (const [i, inspected] of files.entries()) {
+    const { name } = inputs[i];
+    const parts: Part[] = [];
+    let [start, linesBefore] = [inspected.layout.start, inspected.layout.line - 1];
+    for (const readFrom of reads[i]) {
+      const result = await placed(readFrom(start), name, linesBefore);
+      parts.push({ ...result, linesBefore });
+      start = result.end;
+      linesBefore += result.lineCount;
+    }
+    results.push({ name, inspected, parts });
+  }
+  return results;
+}
+
+/** Gives a fault in a file the file's name, and counts its line from the top. */
+export async function placed<T>(work: Promise<T>, file: string, linesBefore: number): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof TastevinError) || error.code !== 'INVALID_INPUT') throw error;
+    const line = error.place.line === undefined ? undefined : linesBefore + error.place.line;
+    throw new TastevinError(
+      error.code,
+      atPlace(file, line, error.message),
+      line === undefined ? { file } : { file, line },
+    );
+  }
+}
+
+export function atPlace(file: string, line: number | undefined, text: string): string {
+  return `${file}${line === undefined ? '' : `, line ${line}`}: ${text}`;
+}
+
+/** Makes a listener for each range. The sums never go back, though a range may be read twice. */
+function progressMeter({ inputs, onProgress }: IngestRequest): () => (progress: PartProgress) => void {
+  const bytesTotal = inputs.reduce((total, { blob }) => total + blob.size, 0);
+  let [bytesRead, rowsRead] = [0, 0];
+  return () => {
+    let known: PartProgress = { bytesRead: 0, rowsRead: 0 };
+    return (progress) => {
+      if (progress.bytesRead <= known.bytesRead && progress.rowsRead <= known.rowsRead) return;
+      bytesRead += Math.max(0, progress.bytesRead - known.bytesRead);
+      rowsRead += Math.max(0, progress.rowsRead - known.rowsRead);
+      known = {
+        bytesRead: Math.max(known.bytesRead, progress.bytesRead),
+        rowsRead: Math.max(known.rowsRead, progress.rowsRead),
+      };
+      onProgress?.({ phase: 'reading', bytesRead: Math.min(bytesRead, bytesTotal), bytesTotal, rowsRead });
+    };
+  };
+}

@@ -1,0 +1,121 @@
+import type { BuilderHeap } from '../segment/builder-heap.ts';
+import type { BuiltColumn, SegmentContent } from '../segment/metadata.ts';
+import type { Batch } from '../spi/batch.ts';
+import type { ReaderPlugin, ReadSummary } from '../spi/reader.ts';
+import { InferringLoader, type Evidence } from './columns/inferring-loader.ts';
+import type { LoadContext, SegmentLoader } from './columns/loader.ts';
+import { TableLoader, type TablePlan } from './columns/table-loader.ts';
+import type { InspectedFile } from './inspect.ts';
+import { openSource } from './source/open-source.ts';
+import { Tally, type Counts, type Finding } from './tally.ts';
+
+/** Small enough that a batch stays in the cache while one column after another goes over it. */
+const BATCH_BYTES = 1 << 18;
+/** Bounds the memory that a segment of short or sparse rows takes to build. */
+const MAX_SEGMENT_CELLS = 12 << 20;
+
+export type PartPlan =
+  | { readonly kind: 'infer' }
+  | { readonly kind: 'table'; readonly table: TablePlan }
+  /** Builds some columns again, for the segments that an earlier reading of the same range made. */
+  | { readonly kind: 'redo'; readonly segments: readonly { readonly rowCount: number; readonly table: TablePlan }[] };
+
+/** The reading of one range of a file. */
+export interface PartJob {
+  readonly file: InspectedFile;
+  readonly start: number;
+  readonly stop: number;
+  readonly plan: PartPlan;
+  /** Its segments' ids start with this. */
+  readonly id: string;
+  /** The most of the source that a segment covers. */
+  readonly rangeBytes: number;
+}
+
+export interface PartProgress {
+  /** Of the file as it is stored. */
+  readonly bytesRead: number;
+  readonly rowsRead: number;
+}
+
+export interface PartSegment extends SegmentContent {
+  readonly evidence: readonly Evidence[];
+}
+
+/** Its lines count from the start of the range. */
+export interface PartSummary extends ReadSummary {
+  readonly fieldNames: readonly string[];
+  readonly counts: Counts;
+  readonly findings: readonly Finding[];
+}
+
+export interface PartTools {
+  readonly reader: ReaderPlugin;
+  readonly heap: BuilderHeap;
+  /** Resolves when the next segment may be built. */
+  readonly store: (segment: Omit<PartSegment, 'columns'>, columns: BuiltColumn[]) => Promise<void>;
+}
+
+interface OpenSegment {
+  readonly loader: SegmentLoader;
+  rowCount: number;
+  byteLength: number;
+}
+
+/** Reads a range into segments, and reports after each batch. */
+export async function* readPart(
+  job: PartJob,
+  { reader, heap, store }: PartTools,
+): AsyncGenerator<PartProgress, PartSummary> {
+  const { file, start, stop, plan, rangeBytes } = job;
+  const source = openSource(file.blob, file.wrapping);
+  const batches = reader.read(source, file.layout, { start, stop, batchBytes: Math.min(BATCH_BYTES, rangeBytes) });
+  const tally = new Tally();
+  const { counts } = tally;
+  const fieldNames = new Set<string>();
+  let open: OpenSegment | undefined;
+  let [segmentCount, bytesRead] = [0, 0];
+
+  const maxRows = (batch: Batch): number =>
+    plan.kind === 'redo'
+      ? plan.segments[segmentCount].rowCount
+      : MAX_SEGMENT_CELLS / Math.max(1, plan.kind === 'table' ? plan.table.columns.length : batch.fields.length);
+  const close = async ({ loader, rowCount }: OpenSegment): Promise<void> => {
+    const evidence = loader instanceof InferringLoader ? loader.evidence : [];
+    await store({ id: `${job.id}.${segmentCount++}`, rowCount, evidence }, loader.finish());
+    open = undefined;
+  };
+
+  let step = await batches.next();
+  for (; !step.done; step = await batches.next()) {
+    const batch = step.value;
+    // The ranges of a file that was split are short enough already.
+    const isLong = file.starts.length === 1 && open && open.byteLength >= rangeBytes;
+    if (open && (isLong || open.rowCount + batch.rowCount > maxRows(batch))) await close(open);
+    if (!open) {
+      // Inflated text is seldom more than ten times its gzip.
+      const bytesLeft = Math.min(stop, source.size ?? 10 * file.blob.size) - start - bytesRead;
+      const batchesLeft = Math.max(1, Math.min(bytesLeft, rangeBytes) / batch.byteLength);
+      const expectedRows = Math.ceil(Math.min(1.1 * batchesLeft * batch.rowCount, maxRows(batch)));
+      heap.reset();
+      const context = { heap, tally, expectedRows, listDelimiter: file.layout.listDelimiter };
+      open = { loader: loaderFor(plan, segmentCount, context), rowCount: 0, byteLength: 0 };
+    }
+    open.loader.append(batch);
+    for (const { name } of batch.fields) fieldNames.add(name);
+    open.rowCount += batch.rowCount;
+    open.byteLength += batch.byteLength;
+    counts.rowsStored += batch.rowCount;
+    bytesRead += batch.byteLength;
+    yield { bytesRead: source.position ?? bytesRead, rowsRead: counts.rowsStored };
+  }
+  if (open) await close(open);
+  counts.rowsRejected = step.value.skippedCount;
+  counts.rowsRead = counts.rowsStored + counts.rowsRejected;
+  return { ...step.value, fieldNames: [...fieldNames], counts, findings: [...tally.findings.values()] };
+}
+
+function loaderFor(plan: PartPlan, segment: number, context: LoadContext): SegmentLoader {
+  if (plan.kind === 'infer') return new InferringLoader(context);
+  return new TableLoader(plan.kind === 'table' ? plan.table : plan.segments[segment].table, context);
+}

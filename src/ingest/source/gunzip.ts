@@ -1,0 +1,55 @@
+import { Gunzip } from 'fflate';
+import { createCRC32 } from 'hash-wasm';
+import { messageOf, type TastevinError } from '../../base/errors.ts';
+import { badInput } from '../../spi/reader.ts';
+import { readBytes } from './blob-source.ts';
+
+/** Deflate can grow data a thousandfold, so this bounds what one step holds. */
+const STEP_BYTES = 1 << 15;
+const TRAILER_BYTES = 8;
+
+/** Inflates every member of a gzip file, and checks their checksums, which fflate does not. */
+export async function* gunzip(
+  blob: Blob,
+  chunks: AsyncIterable<Uint8Array>,
+  onRead: (bytes: number) => void,
+): AsyncGenerator<Uint8Array, void> {
+  const crc = await createCRC32();
+  // Inflated bytes, and the offsets at which members end.
+  const events: (Uint8Array | number)[] = [];
+  const inflater = new Gunzip((bytes) => void events.push(bytes));
+  inflater.onmember = (offset) => void events.push(offset);
+
+  async function* push(bytes: Uint8Array, isLast: boolean): AsyncGenerator<Uint8Array, void> {
+    try {
+      inflater.push(bytes, isLast);
+    } catch (error) {
+      throw damaged(messageOf(error));
+    }
+    if (isLast) events.push(blob.size);
+    for (const event of events.splice(0)) {
+      if (typeof event !== 'number') {
+        crc.update(event);
+        yield event;
+        continue;
+      }
+      const stored = (await readBytes(blob, event - TRAILER_BYTES, event)).subarray(0, 4).reverse();
+      if (stored.join() !== crc.digest('binary').join()) throw damaged('wrong checksum');
+      crc.init();
+    }
+  }
+
+  let offset = 0;
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += STEP_BYTES) {
+      const step = chunk.subarray(at, at + STEP_BYTES);
+      onRead((offset += step.length));
+      yield* push(step, false);
+    }
+  }
+  yield* push(new Uint8Array(), true);
+}
+
+function damaged(how: string): TastevinError {
+  return badInput(undefined, `The gzip data is damaged or cut short (${how}). Download or compress the file again.`);
+}

@@ -1,0 +1,43 @@
+import type { LoadCounts } from '../protocol/api.ts';
+
+/** Something for the receipt's notes. Of those with one topic, a load keeps the first. */
+export interface Finding {
+  readonly topic: string;
+  readonly text: string;
+  readonly line?: number;
+}
+
+export type Counts = { -readonly [Name in keyof LoadCounts]: number };
+
+export function noCounts(): Counts {
+  return {
+    rowsRead: 0,
+    rowsStored: 0,
+    rowsFiltered: 0,
+    rowsRejected: 0,
+    valuesDefaulted: 0,
+    valuesCut: 0,
+    valuesRounded: 0,
+  };
+}
+
+/** What happened while one range was read. */
+export class Tally {
+  readonly counts: Counts = noCounts();
+  readonly findings: Map<string, Finding> = new Map();
+
+  note(topic: string, text: string, line?: number): void {
+    if (!this.findings.has(topic)) this.findings.set(topic, { topic, text, line });
+  }
+}
+
+/** A value as a message shows it. */
+export function shown(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+/** Some names as a message lists them. */
+export function listed(names: readonly string[]): string {
+  const more = names.length > 8 ? ` and ${names.length - 8} more` : '';
+  return names.slice(0, 8).map(shown).join(', ') + more;
+}

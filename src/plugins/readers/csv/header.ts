@@ -1,0 +1,148 @@
+import { badInput, MAX_COLUMNS, type ByteSource, type Layout } from '../../../spi/reader.ts';
+import { TextWindow } from '../text/window.ts';
+import { refuse, type CsvOptions, type Dialect } from './options.ts';
+import { describeFault, peekRecords, type PeekedRecord } from './records.ts';
+
+const DELIMITERS = [',', '\t', ';', '|'];
+const PEEKED_RECORDS = 20;
+
+export type Header = Omit<Layout, 'isSplittable' | 'listDelimiter'> & { readonly dialect: Dialect };
+
+/** Finds a file's dialect, its columns and its first record. */
+export async function readHeader(source: ByteSource, options: CsvOptions, isDeclared: boolean): Promise<Header> {
+  const window = await TextWindow.open(source, 0, 0);
+  await window.skipByteOrderMark();
+  await window.fill(16);
+  // Excel writes and obeys such a first line.
+  const hint = /^sep=([^\r\n"])\r?\n/.exec(new TextDecoder().decode(window.bytes.subarray(0, 16)));
+  if (hint) window.drop(new Blob([hint[0]]).size);
+  const linesBefore = hint ? 1 : 0;
+
+  const notes: string[] = [];
+  const { quote, escape, comment, keepsEmptyLines } = options;
+  const withDelimiter = (delimiter: string): Dialect => ({
+    delimiter,
+    quote,
+    escape,
+    comment,
+    keepsEmptyLines,
+    trims: true,
+  });
+  const delimiter = options.delimiter ?? hint?.[1] ?? (await findDelimiter(window, withDelimiter, isDeclared));
+  if (isDeclared && !options.delimiter && delimiter !== ',') {
+    notes.push(`The fields are parted by ${JSON.stringify(delimiter)}. Pinot needs that in the delimiter option.`);
+  }
+  const dialect = withDelimiter(delimiter);
+  const [first, second] = await peekRecords(window, dialect, 2);
+  const given = options.header === undefined ? undefined : await givenNames(options.header, dialect, notes);
+  if (given && !options.skipsHeader) {
+    return {
+      ...uniqueNames(given, notes),
+      start: window.offset,
+      line: linesBefore + 1,
+      notes,
+      dialect: { ...dialect, trims: options.trims ?? false },
+    };
+  }
+  if (!first) return { names: [], madeUpNames: [], start: window.offset + window.length, line: 1, notes, dialect };
+
+  if (!given) {
+    window.checkUtf8(first.end, linesBefore + 1);
+    checkHeader(first, second, linesBefore);
+  }
+  // Spaces after the delimiters of the header show that they are layout, and not data.
+  const headerText = new TextDecoder().decode(window.bytes.subarray(first.start, first.end));
+  const isSpaced =
+    first.width > 1 && headerText.split(`${delimiter} `).length >= first.width && !isAllQuoted(headerText, dialect);
+  return {
+    ...uniqueNames(given ?? first.fields, notes),
+    start: window.offset + first.end,
+    line: linesBefore + first.nextLine,
+    notes,
+    dialect: { ...dialect, trims: options.trims ?? isSpaced },
+  };
+}
+
+function isAllQuoted(line: string, { delimiter, quote = '' }: Dialect): boolean {
+  return quote !== '' && line.includes(quote + delimiter + quote);
+}
+
+/** Of the delimiters that part the first record, the one under which most of the next records are as wide. */
+async function findDelimiter(
+  window: TextWindow,
+  dialectOf: (delimiter: string) => Dialect,
+  prefersComma: boolean,
+): Promise<string> {
+  let best = { delimiter: ',', agreement: -1, width: 1 };
+  for (const delimiter of DELIMITERS) {
+    const [first, ...rest] = await peekRecords(window, dialectOf(delimiter), PEEKED_RECORDS);
+    if (!first || first.fault || first.width < 2) continue;
+    if (prefersComma && delimiter === ',') return delimiter;
+    const { width } = first;
+    const agreement = rest.filter((record) => record.width === width).length;
+    const isBetter = agreement > best.agreement || (agreement === best.agreement && width > best.width);
+    if (isBetter) best = { delimiter, agreement, width };
+  }
+  return best.delimiter;
+}
+
+function checkHeader(
+  { fault, fields, width, line }: PeekedRecord,
+  next: PeekedRecord | undefined,
+  linesBefore: number,
+): void {
+  const fail = (message: string): never => {
+    throw badInput(linesBefore + line, message);
+  };
+  if (fault) fail(Object.values(describeFault(fault, 0)).join(' '));
+  if (width > MAX_COLUMNS) fail(`The header has ${width} columns, and the limit is ${MAX_COLUMNS}. Split the file.`);
+  const isLoneName = fields.slice(1).every((name) => name === '');
+  if (isLoneName && width !== 2 && next && next.fields.filter(Boolean).length > 1) {
+    fail(
+      'The header names at most one column, but the next row has more. Remove any title or empty row above the header; ' +
+        'or set the reader option "delimiter", or put quotes around values that hold a comma.',
+    );
+  }
+}
+
+async function givenNames(header: string, dialect: Dialect, notes: string[]): Promise<readonly string[]> {
+  const bytes = new TextEncoder().encode(header);
+  const window = await TextWindow.open(
+    {
+      size: bytes.length,
+      async *chunks() {
+        yield bytes;
+      },
+    },
+    0,
+    0,
+  );
+  const usesCommas = dialect.delimiter !== ',' && !header.includes(dialect.delimiter) && header.includes(',');
+  if (usesCommas) notes.push('The header option was split at its commas. Pinot needs it written with the delimiter.');
+  const [record] = await peekRecords(window, usesCommas ? { ...dialect, delimiter: ',' } : dialect, 1);
+  if (record && !record.fault && record.width <= MAX_COLUMNS) return record.fields;
+  return refuse('header', `is not a row of 1 to ${MAX_COLUMNS} names. Write it as in "id,name"`);
+}
+
+function uniqueNames(written: readonly string[], notes: string[]): Pick<Layout, 'names' | 'madeUpNames'> {
+  const taken = new Set(written);
+  const lastSuffixes = new Map<string, number>();
+  const madeUpNames: string[] = [];
+  const renames: string[] = [];
+  const names = written.map((name, i) => {
+    if (name !== '' && !lastSuffixes.has(name)) {
+      lastSuffixes.set(name, 1);
+      return name;
+    }
+    let suffix = name === '' ? i : lastSuffixes.get(name)!;
+    let unique: string;
+    do unique = `${name || 'column'}_${++suffix}`;
+    while (taken.has(unique));
+    taken.add(unique);
+    lastSuffixes.set(name, suffix);
+    (name === '' ? madeUpNames : renames).push(unique);
+    return unique;
+  });
+  if (renames.length > 0) notes.push(`The header repeats names, so the repeats were numbered: ${renames.join(', ')}.`);
+  return { names, madeUpNames };
+}

@@ -1,0 +1,116 @@
+import { TastevinError } from '../../../base/errors.ts';
+import type { ReaderSettings } from '../../../spi/reader.ts';
+import { MAX_NULL_TEXT_BYTES } from '../text/assembly/layout.ts';
+
+/** How a file spells its records. */
+export interface Dialect {
+  readonly delimiter: string;
+  readonly quote?: string;
+  readonly escape?: string;
+  readonly comment?: string;
+  readonly trims: boolean;
+  readonly keepsEmptyLines: boolean;
+}
+
+/** What is undefined in the dialect's `delimiter` and `trims` is told from the file. */
+export interface CsvOptions extends Partial<Dialect> {
+  readonly keepsEmptyLines: boolean;
+  readonly header?: string;
+  readonly skipsHeader: boolean;
+  readonly nullText?: string;
+  readonly listDelimiter?: string;
+  readonly onFault: 'fail' | 'skip' | 'stop';
+  readonly allowsRagged: boolean;
+  readonly notes: readonly string[];
+}
+
+const OPTION_NAMES = [
+  'header',
+  'skipHeader',
+  'delimiter',
+  'multiValueDelimiter',
+  'multiValueDelimiterEnabled',
+  'quoteCharacter',
+  'escapeCharacter',
+  'commentMarker',
+  'nullStringValue',
+  'ignoreEmptyLines',
+  'ignoreSurroundingSpaces',
+  'skipUnParseableLines',
+  'stopOnError',
+  'fileFormat',
+  'quoteMode',
+  'recordSeparator',
+] as const;
+type OptionName = (typeof OPTION_NAMES)[number];
+
+/** Pinot overrides the delimiter and the quote of every `fileFormat`, so these are all that one changes. */
+const FORMATS_WITH_ESCAPE = /^(mysql|oracle|postgresqltext|informixunload)$/;
+const FORMATS_WITH_NULL_TEXT = /^(mysql|oracle|postgresqltext)$/;
+
+/** Reads Pinot's CSVRecordReaderConfig. */
+export function csvOptions({ options, isDeclared, continueOnError }: ReaderSettings): CsvOptions {
+  for (const name of Object.keys(options)) {
+    if (!OPTION_NAMES.includes(name as OptionName))
+      refuse(name, `does not exist. The options are ${OPTION_NAMES.join(', ')} and encoding`);
+  }
+  const notes: string[] = [];
+  const text = (name: OptionName): string | undefined => {
+    const value = options[name] ?? undefined;
+    if (typeof value === 'object') refuse(name, 'is a list or an object. Write it as text');
+    return value === undefined ? undefined : String(value as string);
+  };
+  const flag = (name: OptionName): boolean | undefined => {
+    const value = text(name)?.toLowerCase();
+    if (value !== undefined && value !== 'true' && value !== 'false')
+      refuse(name, `is "${value}". Write true or false`);
+    return value === undefined ? undefined : value === 'true';
+  };
+  const character = (name: OptionName, pattern = /^[^\0\r\n\x80-\uffff]$/): string | undefined => {
+    let value = text(name);
+    if (value === '\\t') {
+      notes.push(`The ${name} \\t was read as a tab. Pinot refuses it, and needs the tab character itself.`);
+      value = '\t';
+    }
+    if (value === undefined || pattern.test(value)) return value;
+    return refuse(
+      name,
+      `is ${JSON.stringify(value)}. Write one ${pattern.unicode ? '' : 'ASCII '}character that is not a line break`,
+    );
+  };
+
+  const format = text('fileFormat')?.replaceAll('_', '').toLowerCase() ?? '';
+  const delimiter = character('delimiter', /^[^\0\r\n]$/u);
+  const listDelimiter = character('multiValueDelimiter', /^[^\0\r\n]$/u) ?? ';';
+  const quote = options.quoteCharacter === null ? undefined : (character('quoteCharacter') ?? '"');
+  const escape = character('escapeCharacter') ?? (FORMATS_WITH_ESCAPE.test(format) ? '\\' : undefined);
+  const comment = character('commentMarker');
+  if ([quote, escape, comment].includes(delimiter ?? ','))
+    refuse('delimiter', 'is also the quote, escape or comment character. Choose another');
+  const nullText = text('nullStringValue') ?? (FORMATS_WITH_NULL_TEXT.test(format) ? '\\N' : undefined);
+  if (new Blob([nullText ?? '']).size > MAX_NULL_TEXT_BYTES)
+    refuse('nullStringValue', `is over ${MAX_NULL_TEXT_BYTES} bytes long. Shorten it`);
+  const skipsBadLines = flag('skipUnParseableLines');
+  if (skipsBadLines !== undefined && isDeclared) {
+    notes.push('Pinot 1.5.1 refuses skipUnParseableLines. Its nearest setting is ingestionConfig.continueOnError.');
+  }
+  return {
+    delimiter,
+    quote,
+    escape: escape === quote ? undefined : escape,
+    comment,
+    trims: flag('ignoreSurroundingSpaces') ?? (isDeclared || undefined),
+    keepsEmptyLines: flag('ignoreEmptyLines') === false,
+    header: text('header'),
+    skipsHeader: flag('skipHeader') ?? false,
+    nullText,
+    listDelimiter: flag('multiValueDelimiterEnabled') === false ? undefined : listDelimiter,
+    onFault: flag('stopOnError') ? 'stop' : skipsBadLines || continueOnError ? 'skip' : 'fail',
+    allowsRagged: continueOnError && !skipsBadLines,
+    notes,
+  };
+}
+
+export function refuse(option: string, problem: string): never {
+  throw new TastevinError('INVALID_CONFIG', `The CSV option "${option}" ${problem}.`);
+}
