@@ -38,17 +38,20 @@ const CAST_TYPE_NAMES = new Map([
 ]);
 
 /** Names the columns of a result as each of Pinot's engines does. `boundAs` tells which parts became constants. */
-export function columnNamer(
+export function nameColumns(
+  items: readonly SelectItem[],
   source: Source,
   boundAs: (part: Syntax) => Expr | undefined,
   aggregates: Aggregates,
   { dialect, functions }: ExpressionContext,
-): (item: SelectItem, position: number) => string {
-  return ({ value, alias }, position) => {
+): string[] {
+  const isAllConstant = items.every(({ value }) => boundAs(value)?.kind === 'literal' && readsNoColumn(value));
+  return items.map(({ value, alias }, position) => {
     if (alias !== undefined) return alias;
     if (dialect.isMultistage) return value.kind === 'name' ? value.parts[value.parts.length - 1] : `EXPR$${position}`;
-    return value.kind === 'call' && functions.aggregate(value.name) ? spellAggregate(value) : spell(value);
-  };
+    if (value.kind === 'call' && functions.aggregate(value.name)) return spellAggregate(value);
+    return isAllConstant && boundAs(value)?.type !== 'STRING' ? spell(value).slice(1, -1) : spell(value);
+  });
 
   function spell(syntax: Syntax): string {
     if (syntax.kind === 'name') return source.resolve(syntax).name;

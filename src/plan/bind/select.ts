@@ -6,7 +6,7 @@ import { errorAt } from '../../sql/place.ts';
 import type { Select, Syntax } from '../../sql/syntax.ts';
 import type { Plan } from '../plan.ts';
 import { Aggregates } from './aggregates.ts';
-import { columnNamer } from './column-names.ts';
+import { nameColumns } from './column-names.ts';
 import type { QueryContext } from './context.ts';
 import { ExpressionBinder, type Scope } from './expression.ts';
 import { SelectList } from './select-list.ts';
@@ -44,9 +44,8 @@ export function bindSelect(
   const aggregates = new Aggregates(groups.exprs.length, rows, context);
   const binder = isGrouped ? new ExpressionBinder(context, groupScope(source, groups, aggregates)) : rows;
   const outputs = values.map((value) => binder.bind(value));
-  const names = list.items.map(
-    columnNamer(source, (part) => binder.boundAs(part) ?? rows.boundAs(part), aggregates, context),
-  );
+  const boundAs = (part: Syntax): Expr | undefined => binder.boundAs(part) ?? rows.boundAs(part);
+  const names = nameColumns(list.items, source, boundAs, aggregates, context);
   if (isGrouped) {
     // ORDER BY may still add to the list of aggregations.
     plan = { kind: 'aggregate', input: plan, keys: groups.exprs, aggregations: aggregates.list };

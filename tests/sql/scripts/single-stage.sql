@@ -47,9 +47,10 @@ SELECT DISTINCT scores, grapes FROM wines ORDER BY scores, grapes
 90 | pinot
 
 -- constants alone give one row
-SELECT 1 FROM wines
+SELECT 1 + 1, 'a' FROM wines
 ----
-1
+= 2 LONG | 'a' STRING
+2 | a
 
 -- exact aggregates on request
 SET autoRewriteAggregationType = true; SELECT SUM(l), MAX(l) FROM edges
