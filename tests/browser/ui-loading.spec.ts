@@ -41,6 +41,20 @@ test('a bad file is named with its line, and makes no table', async ({ ui, page 
   await expect(page.getByRole('heading', { name: 'Drop files anywhere here' })).toBeVisible();
 });
 
+test('a reader option that an error suggests can be set there and then', async ({ ui, page }) => {
+  await ui.drop({ 'ragged.csv': 'a,b\n1,2\n3,4,5\n' });
+  await page.getByLabel('skipUnParseableLines').check();
+  await page.getByLabel('delimiter').fill('too long');
+  await ui.button('Try again').click();
+  await expect(ui.alert).toContainText('"too long"');
+  await ui.expectAccessible();
+  await page.getByLabel('delimiter').clear();
+  await page.keyboard.press('Enter');
+  await expect(ui.cells).toHaveText(['1', '2']);
+  await expect(page.getByText('1 row rejected.')).toBeVisible();
+  await expect(ui.alert).toHaveCount(0);
+});
+
 test('a file whose name is taken changes nothing until the user chooses', async ({ ui, page }) => {
   await ui.load();
   const dropMore = () => ui.drop({ 'people.csv': 'name,age\nAlan,41\n' });
@@ -73,7 +87,7 @@ test('several files make one table or a table each', async ({ ui }) => {
 async function holdReaders({ page }: Playground) {
   let release!: () => void;
   const released = new Promise<void>((resolve) => (release = resolve));
-  await page.context().route('**/assets/worker/*csv*', (route) => released.then(() => route.continue()));
+  await page.context().route('**/assets/worker/reader-*', (route) => released.then(() => route.continue()));
   return release;
 }
 

@@ -1,4 +1,10 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  insertBracket,
+} from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput } from '@codemirror/language';
@@ -17,6 +23,15 @@ interface Setup {
   readonly tables: () => readonly TableSummary[];
   readonly onEdit: (text: string) => void;
   readonly onSubmit: () => void;
+}
+
+/** Left to type over coloured text, Chromium writes an inline style, which a strict content policy reports. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== 'insertText' || !data || state.selection.main.empty) return false;
+  const plain = { ...state.replaceSelection(data), userEvent: 'input.type', scrollIntoView: true };
+  view.dispatch((data.length === 1 && insertBracket(state, data)) || state.update(plain));
+  return true;
 }
 
 /** The little that the playground asks of CodeMirror. */
@@ -51,6 +66,7 @@ export class CodeView {
         setup.placeholder ? placeholder(setup.placeholder) : [],
         theme,
         EditorView.lineWrapping,
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.contentAttributes.of({ 'aria-label': setup.label, tabindex: '0' }),
         EditorView.updateListener.of((update) => {
           if (update.transactions.some((step) => step.docChanged && !step.isUserEvent('show'))) {

@@ -9,7 +9,8 @@ export const gridStyles = css`
     min-height: 0;
   }
   .scroller {
-    flex: 1 1 0;
+    flex: 1 1 130px;
+    height: 130px;
     overflow: auto;
     overflow-anchor: none;
     outline-offset: -2px;

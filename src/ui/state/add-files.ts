@@ -3,6 +3,7 @@ import type { Receipt } from '../../protocol/api.ts';
 import { counted } from '../text/quantities.ts';
 import type { Destination } from './loads.ts';
 import type { PlaygroundState } from './playground-state.ts';
+import type { Upload } from './upload.ts';
 
 type State = Pick<PlaygroundState, 'tables' | 'questions' | 'loads'>;
 
@@ -53,12 +54,14 @@ async function chooseDestination(
 }
 
 /** Asks where files should go when that is not plain, and loads them. Gives the last receipt. */
-export async function addFiles(state: State, files: readonly File[], into?: string): Promise<Receipt | undefined> {
+export async function addFiles(state: State, upload: Upload): Promise<Receipt | undefined> {
+  const { files, into } = upload;
   let last: Receipt | undefined;
   for (const group of into === undefined ? await groupFiles(state, files) : [files]) {
     await state.tables.refresh();
     const destination = await chooseDestination(state, group, into);
-    if (destination) last = (await state.loads.run(labelOf(group), destination, () => group)) ?? last;
+    if (!destination) continue;
+    last = (await state.loads.run(labelOf(group), destination, () => ({ ...upload, files: group }))) ?? last;
   }
   return last;
 }

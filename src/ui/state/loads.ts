@@ -2,6 +2,7 @@ import { messageOf } from '../../base/errors.ts';
 import type { LoadOptions, Progress, Receipt } from '../../protocol/api.ts';
 import type { Notices } from './notices.ts';
 import { wasStopped, type Session } from './session.ts';
+import type { Upload } from './upload.ts';
 
 export type Destination = Required<Pick<LoadOptions, 'table' | 'mode'>>;
 
@@ -24,7 +25,7 @@ export class Loads {
   async run(
     label: string,
     destination: Destination,
-    getFiles: (signal: AbortSignal) => Promise<readonly File[]> | readonly File[],
+    getUpload: (signal: AbortSignal) => Promise<Upload> | Upload,
   ): Promise<Receipt | undefined> {
     const load: RunningLoad = { label, table: destination.table, controller: new AbortController() };
     const { signal } = load.controller;
@@ -34,16 +35,20 @@ export class Loads {
     };
     this.running = [...this.running, load];
     this.session.changed();
+    let upload: Upload | undefined;
     try {
-      const files = await getFiles(signal);
-      const receipt = await (await this.session.database()).load(files, { ...destination, signal, onProgress });
+      upload = await getUpload(signal);
+      const options = { ...destination, readerOptions: upload.readerOptions, signal, onProgress };
+      const receipt = await (await this.session.database()).load(upload.files, options);
       this.notices.add({ kind: 'receipt', receipt });
       return receipt;
     } catch (error) {
+      const detail = messageOf(error);
+      const retry = upload?.readerOptions || detail.includes('reader option') ? upload : undefined;
       this.notices.add(
         wasStopped(error)
           ? { kind: 'info', title: `Stopped loading ${label}`, detail: 'Your tables are as they were.' }
-          : { kind: 'error', title: `Could not load ${label}`, detail: messageOf(error) },
+          : { kind: 'error', title: `Could not load ${label}`, detail, retry },
       );
       return undefined;
     } finally {

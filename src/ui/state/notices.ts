@@ -1,10 +1,17 @@
 import { messageOf } from '../../base/errors.ts';
 import type { Receipt } from '../../protocol/api.ts';
 import { wasStopped, type Session } from './session.ts';
+import type { Upload } from './upload.ts';
 
 export type Notice =
   | { readonly kind: 'receipt'; readonly receipt: Receipt }
-  | { readonly kind: 'error' | 'info'; readonly title: string; readonly detail: string };
+  | {
+      readonly kind: 'error' | 'info';
+      readonly title: string;
+      readonly detail: string;
+      /** A failed load that other reader options might save. */
+      readonly retry?: Upload;
+    };
 
 /** Whether a receipt has more to tell than that all went well. */
 function hasRemarks(receipt: Receipt): boolean {

@@ -11,6 +11,7 @@ import { Notices } from './notices.ts';
 import { Questions } from './questions.ts';
 import { Session } from './session.ts';
 import { Tables, type SegmentSummary, type TableSummary } from './tables.ts';
+import type { Upload } from './upload.ts';
 
 export type TableTab = 'definition' | 'segments';
 
@@ -91,8 +92,8 @@ export class PlaygroundState {
     this.console.editor?.insert(quoteName(name));
   }
 
-  addFiles(files: readonly File[], into?: string): void {
-    if (files.length > 0) this.load(() => addFiles(this, files, into), previewSql);
+  addFiles(upload: Upload): void {
+    if (upload.files.length > 0) this.load(() => addFiles(this, upload), previewSql);
   }
 
   addSample(): void {
@@ -101,7 +102,9 @@ export class PlaygroundState {
         await this.tables.refresh();
         if (this.tables.find(SAMPLE_TABLE)) return undefined;
         const destination = { table: SAMPLE_TABLE, mode: 'append' } as const;
-        return this.loads.run('the sample data', destination, async (signal) => [await makeSampleFile(signal)]);
+        return this.loads.run('the sample data', destination, async (signal) => ({
+          files: [await makeSampleFile(signal)],
+        }));
       },
       () => EXAMPLES[0].sql,
     );
@@ -139,7 +142,9 @@ export class PlaygroundState {
 
   private load(work: () => Promise<Receipt | undefined>, firstQuery: (table: string) => string): void {
     const [pane, sql] = [this.pane, this.console.sql];
+    this.isListOpen = false;
     this.notices.clearRoutine();
+    this.session.changed();
     this.lastLoad = this.lastLoad.then(() =>
       this.notices.attempt('Could not load', async () => {
         const receipt = await work();

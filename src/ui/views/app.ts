@@ -9,6 +9,7 @@ import { notices, noticeStyles } from './notices.ts';
 import { outcomeStyles } from './outcome.ts';
 import { planStyles } from './plan.ts';
 import { question, questionStyles } from './question.ts';
+import { readerOptionStyles } from './reader-options.ts';
 import { segmentStyles } from './segments.ts';
 import { tableList, tableListStyles } from './table-list.ts';
 import { tablePane } from './table.ts';
@@ -107,6 +108,7 @@ export const appStyles: CSSResult[] = [
   welcomeStyles,
   tableListStyles,
   noticeStyles,
+  readerOptionStyles,
   consoleStyles,
   outcomeStyles,
   planStyles,

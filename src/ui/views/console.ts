@@ -26,6 +26,9 @@ export const consoleStyles = css`
     padding: 8px;
     border-top: 1px solid var(--line);
   }
+  .tools .switch {
+    margin-left: auto;
+  }
   .examples {
     flex: none;
     flex-wrap: nowrap;
@@ -46,10 +49,18 @@ export const consoleStyles = css`
   }
   @container (max-width: 760px) {
     .tools {
-      gap: 6px;
+      gap: 4px;
+      padding: 6px;
+    }
+    .tools .button {
+      gap: 3px;
+      padding: 0 8px;
+    }
+    .back {
+      order: 1;
     }
     .tools .switch button {
-      padding: 0 7px;
+      padding: 0 6px;
       font-size: 12px;
     }
   }
@@ -90,18 +101,17 @@ function tools(sql: SqlConsole): TemplateResult {
     <button class="button primary" ?disabled=${isBlank} @click=${() => sql.run()}>${icon('play')} Run</button>
     <button class="button" ?disabled=${isBlank} @click=${() => sql.run(true)}>Explain</button>
     <span class="muted wide-only">${RUN_KEYS} runs</span>
-    <span class="grow"></span>
+    ${
+      sql.setAside === undefined
+        ? nothing
+        : html`<button class="button quiet back" title=${sql.setAside} @click=${() => sql.restore()}>
+            ${icon('back')} Back to my query
+          </button>`
+    }
     <div class="switch" role="group" aria-label="Dialect">
       ${dialect(true, 'Multi-stage', 'Standard SQL, with the types of Pinot’s multi-stage engine')}
       ${dialect(false, 'Single-stage', 'Pinot’s default engine: LIMIT 10 unless you say, and arithmetic in doubles')}
     </div>
-    ${
-      sql.setAside === undefined
-        ? nothing
-        : html`<button class="button quiet" title=${sql.setAside} @click=${() => sql.restore()}>
-            ${icon('back')} Back to my query
-          </button>`
-    }
   </div>`;
 }
 

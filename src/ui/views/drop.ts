@@ -55,7 +55,7 @@ export function onDrop(state: PlaygroundState, event: DragEvent): void {
       title: `${folder.name} is a folder`,
       detail: 'Open it and drop the files inside.',
     });
-  else state.addFiles([...event.dataTransfer.files], state.openTable?.name);
+  else state.addFiles({ files: [...event.dataTransfer.files], into: state.openTable?.name });
 }
 
 /** It covers everything, so leaving it is leaving the playground. */

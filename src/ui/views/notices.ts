@@ -1,16 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { ref } from 'lit/directives/ref.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Receipt } from '../../protocol/api.ts';
 import type { RunningLoad } from '../state/loads.ts';
 import type { Notice } from '../state/notices.ts';
 import type { PlaygroundState } from '../state/playground-state.ts';
+import type { Upload } from '../state/upload.ts';
 import { icon } from '../style/icons.ts';
 import { counted, formatBytes, formatDuration } from '../text/quantities.ts';
+import { readerOptionForm } from './reader-options.ts';
 
 export const noticeStyles = css`
   .notices {
     flex: none;
-    max-height: 38%;
+    max-height: 45%;
     overflow-y: auto;
   }
   .notice {
@@ -44,6 +47,10 @@ export const noticeStyles = css`
     align-items: baseline;
     gap: 0 10px;
   }
+  .notice h2 {
+    font: inherit;
+    font-weight: 600;
+  }
   .notice li {
     margin: 3px 0 0 16px;
     font-size: 13px;
@@ -68,6 +75,12 @@ export const noticeStyles = css`
   }
 `;
 
+/** New cards come at the top. `scrollIntoView` would move the host page too. */
+function scrollToTop(card: Element | undefined): void {
+  // A ref is called before its element is on the page.
+  queueMicrotask(() => ['.notices', '.main'].forEach((scroller) => card?.closest(scroller)?.scrollTo(0, 0)));
+}
+
 function progressCard({ label, progress, controller }: RunningLoad): TemplateResult {
   const percent = progress?.bytesTotal
     ? Math.min(100, Math.round((100 * progress.bytesRead) / progress.bytesTotal))
@@ -75,11 +88,11 @@ function progressCard({ label, progress, controller }: RunningLoad): TemplateRes
   const read = progress
     ? `${formatBytes(progress.bytesRead)} of ${formatBytes(progress.bytesTotal)} · ${counted(progress.rowsRead, 'row')}`
     : 'Starting';
-  return html`<div class="card notice">
+  return html`<div class="card notice" ${ref(scrollToTop)}>
     ${icon('upload')}
     <div class="grow">
       <div class="row">
-        <h3>Loading ${label}</h3>
+        <h2>Loading ${label}</h2>
         <span class="muted">${progress?.phase === 'publishing' ? 'Saving' : read}</span>
       </div>
       <div class="bar" role="progressbar" aria-label="Loading ${label}" aria-valuenow=${percent}>
@@ -103,7 +116,7 @@ function receiptBody(receipt: Receipt): TemplateResult {
     ...receipt.notes,
   ];
   return html`<div class="row">
-      <h3>Loaded ${counted(receipt.rowsStored, 'row')} into ${receipt.table}</h3>
+      <h2>Loaded ${counted(receipt.rowsStored, 'row')} into ${receipt.table}</h2>
       <span class="muted">
         ${counted(receipt.columns.length, 'column')} · ${counted(receipt.segments.length, 'segment')} ·
         ${formatBytes(receipt.bytesRead)} read, ${formatBytes(receipt.bytesStored)} stored ·
@@ -120,14 +133,23 @@ function receiptBody(receipt: Receipt): TemplateResult {
 }
 
 function noticeCard(state: PlaygroundState, notice: Notice): TemplateResult {
-  return html`<div class="card notice ${notice.kind}" role=${notice.kind === 'error' ? 'alert' : nothing}>
+  const retry = (upload: Upload): void => {
+    state.notices.dismiss(notice);
+    state.addFiles(upload);
+  };
+  return html`<div
+    class="card notice ${notice.kind}"
+    ${ref(scrollToTop)}
+    role=${notice.kind === 'error' ? 'alert' : nothing}
+  >
     ${icon(notice.kind === 'receipt' ? 'check' : notice.kind === 'error' ? 'alert' : 'info')}
     <div class="grow">
       ${
         notice.kind === 'receipt'
           ? receiptBody(notice.receipt)
-          : html`<h3>${notice.title}</h3>
-              <p class="message">${notice.detail}</p>`
+          : html`<h2>${notice.title}</h2>
+              <p class="message">${notice.detail}</p>
+              ${notice.retry ? readerOptionForm(notice.retry, retry) : nothing}`
       }
     </div>
     <button class="button quiet" aria-label="Dismiss" @click=${() => state.notices.dismiss(notice)}>

@@ -12,12 +12,12 @@ export const outcomeStyles = css`
   .outcome {
     position: relative;
     display: flex;
-    flex: 1 0 220px;
+    flex: 1 0 auto;
     flex-direction: column;
-    min-height: 0;
+    min-height: 220px;
   }
   .outcome tastevin-grid {
-    flex: 1;
+    flex: 1 0 auto;
   }
   /* The delay keeps quick queries from flickering. */
   .running {
@@ -58,10 +58,6 @@ export const outcomeStyles = css`
   .outcome .notice {
     flex: none;
     margin: 10px;
-  }
-  .outcome .notice.error {
-    flex: 0 1 auto;
-    overflow-y: auto;
   }
   .stats {
     flex: none;
@@ -161,10 +157,10 @@ function body(last: Outcome): TemplateResult {
     case 'cancelled':
       return html`<p class="empty" role="status">The query was cancelled.</p>`;
     case 'error':
-      return html`<div class="card notice error" role="alert" tabindex="0">
+      return html`<div class="card notice error" role="alert">
         ${icon('alert')}
         <div class="grow">
-          <h3>The query failed</h3>
+          <h2>The query failed</h2>
           <p class="message">${last.message}</p>
         </div>
       </div>`;

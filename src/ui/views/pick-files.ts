@@ -1,10 +1,10 @@
 import type { PlaygroundState } from '../state/playground-state.ts';
 
-/** Opens the browser's file chooser. `into` names a table; without it, each file names its own. */
+/** Opens the browser's file chooser. */
 export function pickFiles(state: PlaygroundState, into?: string): void {
   const input = document.createElement('input');
   input.type = 'file';
   input.multiple = true;
-  input.addEventListener('change', () => state.addFiles([...(input.files ?? [])], into));
+  input.addEventListener('change', () => state.addFiles({ files: [...(input.files ?? [])], into }));
   input.click();
 }

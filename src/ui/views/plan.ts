@@ -5,6 +5,7 @@ import { planSteps, type PlanStep } from '../text/plan-steps.ts';
 export const planStyles = css`
   .plan {
     flex: 1 1 0;
+    height: 0;
     padding: 14px 16px;
     overflow: auto;
     outline-offset: -2px;

@@ -29,9 +29,11 @@ export function tablePane(state: PlaygroundState, table: TableSummary, shown: Ta
         <h2>${name}</h2>
         <p class="muted">${table.problem ?? facts.join(' · ')}</p>
       </div>
-      <button class="button" @click=${() => state.show(previewSql(name))}>${icon('console')} Query</button>
-      <button class="button" @click=${() => pickFiles(state, name)}>${icon('upload')} Load rows</button>
-      <button class="button danger" @click=${() => state.removeTable(table)}>${icon('trash')} Delete</button>
+      <div class="row">
+        <button class="button" @click=${() => state.show(previewSql(name))}>${icon('console')} Query</button>
+        <button class="button" @click=${() => pickFiles(state, name)}>${icon('upload')} Load rows</button>
+        <button class="button danger" @click=${() => state.removeTable(table)}>${icon('trash')} Delete</button>
+      </div>
     </div>
     <div>
       <div class="switch" role="group" aria-label="View">
