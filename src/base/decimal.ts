@@ -35,7 +35,7 @@ export function toDecimal(text: string): Decimal {
 }
 
 /** Plain text with all `scale` digits. */
-export function formatDecimal({ unscaled, scale }: Decimal): string {
+function formatDecimal({ unscaled, scale }: Decimal): string {
   return plainText(unscaled < 0n, String(magnitude(unscaled)), scale);
 }
 

@@ -29,7 +29,7 @@ export interface Extreme {
 }
 
 /** The exact number of different values of any scalar type. Never null. */
-export interface DistinctCount {
+interface DistinctCount {
   readonly kind: 'distinctCount';
   readonly type: 'LONG';
   readonly args: readonly [Expr];

@@ -93,7 +93,7 @@ export interface Like {
 }
 
 /** Never null itself. */
-export interface IsNull {
+interface IsNull {
   readonly kind: 'isNull';
   readonly type: 'BOOLEAN';
   readonly args: readonly [Expr];

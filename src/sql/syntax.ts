@@ -60,7 +60,7 @@ export interface TableName extends Span {
   readonly alias?: string;
 }
 
-export interface Subquery {
+interface Subquery {
   readonly kind: 'subquery';
   readonly query: Query;
   readonly alias?: string;

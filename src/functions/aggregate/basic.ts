@@ -151,7 +151,7 @@ export const BASIC_AGGREGATES: FunctionFamily = {
     },
     {
       names: ['distinctCount', 'distinctCountBitmap'],
-      signatures: ['x SCALAR -> LONG or INT'],
+      signatures: ['x ANY -> LONG or INT'],
       summary: 'The exact number of different values: `COUNT(DISTINCT x)`. In the single-stage dialect it is an INT.',
       lower: ([x], site) => distinctCountOf(x, site),
     },

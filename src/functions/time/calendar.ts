@@ -34,7 +34,7 @@ export function floorMod(value: number, divisor: number): number {
 
 // A `local` time below is millis since 1970-01-01 00:00 on the zone's own clock.
 
-export function dayOf(local: number): number {
+function dayOf(local: number): number {
   return Math.floor(local / MILLIS_PER_DAY);
 }
 

@@ -73,9 +73,11 @@ export class Source {
     const columns = qualified(this.columns, qualifier);
     if (columns.length === 0 && qualifier.length > 0) return errorAt(name, 'UNKNOWN_COLUMN', this.noTable(qualifier));
     const names = columns.map((column) => quoteName(column.name));
+    const near = suggestion(last, names);
+    const mayBeText = qualifier.length === 0 && (name.isQuoted || !near);
     const remedies = [
-      suggestion(last, names) ?? (names.length > 0 ? `The columns are ${listing(names)}.` : 'The query has no FROM.'),
-      ...(name.isQuoted ? [`If it is text, write it in single quotes: '${last}'.`] : []),
+      near ?? (names.length > 0 ? `The columns are ${listing(names)}.` : 'The query has no FROM.'),
+      ...(mayBeText ? [`If it is text, write it in single quotes: '${last}'.`] : []),
     ];
     return errorAt(name, 'UNKNOWN_COLUMN', `There is no column ${quoteName(last)}. ${remedies.join(' ')}`);
   }

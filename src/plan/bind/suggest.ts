@@ -8,7 +8,7 @@ const MOST_COMPARED_LENGTH = 100;
 export function suggestion(written: string, names: readonly string[]): string | undefined {
   const wanted = plain(written);
   let best: string | undefined;
-  let bound = Math.floor(wanted.length / 3) + (wanted.length > 2 ? 1 : 0);
+  let bound = Math.floor(wanted.length / 3);
   for (const name of names) {
     const edits = distance(wanted, plain(name));
     if (edits <= bound) [best, bound] = [name, edits - 1];

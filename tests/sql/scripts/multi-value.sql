@@ -37,7 +37,7 @@ SELECT CARDINALITY(scores), scores[2], scores[4], ARRAYMAX(scores), ARRAYAVERAGE
 3 | 95 | NULL | 95 | 90 | [pinot] | pinot+chardonnay | [3, 0.5]
 
 -- aggregates of all elements
-SELECT COUNTMV(scores), SUMMV(scores), AVGMV(scores), MINMV(scores), MINMAXRANGEMV(scores), DISTINCTCOUNTMV(scores), DISTINCTCOUNTMV(grapes) FROM wines
+SELECT COUNTMV(scores), SUMMV(scores), AVGMV(scores), MINMV(scores), MINMAXRANGEMV(scores), DISTINCTCOUNTMV(scores), COUNT(DISTINCT grapes) FROM wines
 ----
 10 | 885 | 88.5 | 80 | 17 | 9 | 4
 
