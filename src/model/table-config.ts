@@ -1,6 +1,6 @@
 export type TableType = 'OFFLINE' | 'REALTIME';
 
-export interface FieldConfig {
+interface FieldConfig {
   readonly name: string;
   readonly encodingType?: 'RAW' | 'DICTIONARY';
   readonly indexes?: Readonly<Record<string, { readonly disabled?: unknown } | null | undefined>>;

@@ -36,6 +36,7 @@ test('the name takes its suffix, values are coerced as on Pinot, and unknown key
 
 test.each([
   [{ tenants: undefined }, '$.tenants', /missing/],
+  [{ tableName: undefined, OFFLINE: BASE }, '$.OFFLINE', /only the inner object/],
   [{ tableName: 'a__b' }, '$.tableName', /two underscores/],
   [{ tableName: 't_REALTIME' }, '$.tableName', /suffix/],
   [{ tableType: 'HYBRID' }, '$.tableType', /OFFLINE, REALTIME/],

@@ -1,6 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CONFIG, CSV, openEmpty, openSales, SCHEMA } from '../rest/fixtures.ts';
 
+const INGEST_URL = 'localhost:9000/ingestFromFile?tableNameWithType=sales&batchConfigMapStr={"inputFormat":"csv"}';
+
 async function openWithFiles() {
   const opened = await openEmpty();
   await opened.db.files.write('/schema.json', JSON.stringify(SCHEMA, null, 2));
@@ -16,7 +18,7 @@ describe('curl', () => {
       curl -f -F schemaName=@schema.json localhost:9000/schemas
       curl -sfXPOST -H 'Content-Type: application/json' \\
         -d @/table.json http://127.0.0.1:9000/tables
-      curl -f -F file=@sales.csv 'localhost:9000/ingestFromFile?tableNameWithType=sales&batchConfigMapStr={"inputFormat":"csv"}'
+      curl -f -F file=@sales.csv '${INGEST_URL}'
       curl -G --data-urlencode 'sql=SELECT MAX(amount + 1) FROM sales' localhost:8099/query/sql -o /answer.json`);
     expect(exitCode, output).toBe(0);
     expect(JSON.parse(await (await db.files.read('/answer.json')).text()).resultTable.rows).toEqual([[5]]);
@@ -27,7 +29,7 @@ describe('curl', () => {
     await db.files.write('/sales.csv', CSV);
     await db.files.write('/query.json', '{\n"sql": "SELECT COUNT(*)\n FROM sales"}');
     const { output } = await db.shell(`
-      curl -d @sales.csv 'localhost:9000/ingestFromFile?tableNameWithType=sales&batchConfigMapStr={"inputFormat":"csv"}'
+      curl -d @sales.csv '${INGEST_URL}'
       curl -d @query.json localhost:9000/sql`);
     expect(output).toContain('"rows":[[2]]');
   });
