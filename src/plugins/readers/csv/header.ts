@@ -9,8 +9,7 @@ const PEEKED_RECORDS = 20;
 export type Header = Omit<Layout, 'isSplittable' | 'listDelimiter'> & { readonly dialect: Dialect };
 
 /** Finds a file's dialect, its columns and its first record. */
-export async function readHeader(source: ByteSource, options: CsvOptions, isDeclared: boolean): Promise<Header> {
-  const window = await TextWindow.open(source, 0, 0);
+export async function readHeader(window: TextWindow, options: CsvOptions, isDeclared: boolean): Promise<Header> {
   await window.skipByteOrderMark();
   await window.fill(16);
   // Excel writes and obeys such a first line.
@@ -71,19 +70,25 @@ function isAllQuoted(line: string, { delimiter, quote = '' }: Dialect): boolean 
 async function findDelimiter(
   window: TextWindow,
   dialectOf: (delimiter: string) => Dialect,
-  prefersComma: boolean,
+  isDeclared: boolean,
 ): Promise<string> {
   let best = { delimiter: ',', agreement: -1, width: 1 };
+  let belowTitle: string | undefined;
   for (const delimiter of DELIMITERS) {
     const [first, ...rest] = await peekRecords(window, dialectOf(delimiter), PEEKED_RECORDS);
-    if (!first || first.fault || first.width < 2) continue;
-    if (prefersComma && delimiter === ',') return delimiter;
+    if (!first || first.fault || first.width < 2) {
+      const table = rest.slice(rest.findIndex(({ width }) => width > 1));
+      if (table.length > 1 && table.every(({ width }) => width === table[0].width)) belowTitle ??= delimiter;
+      continue;
+    }
+    if (isDeclared && delimiter === ',') return delimiter;
     const { width } = first;
     const agreement = rest.filter((record) => record.width === width).length;
     const isBetter = agreement > best.agreement || (agreement === best.agreement && width > best.width);
     if (isBetter) best = { delimiter, agreement, width };
   }
-  return best.delimiter;
+  // A table under a title must not pass for one column of text. In a declared table, that may be a multi-value column.
+  return best.width === 1 && belowTitle && !isDeclared ? belowTitle : best.delimiter;
 }
 
 function checkHeader(
@@ -107,19 +112,17 @@ function checkHeader(
 
 async function givenNames(header: string, dialect: Dialect, notes: string[]): Promise<readonly string[]> {
   const bytes = new TextEncoder().encode(header);
-  const window = await TextWindow.open(
-    {
-      size: bytes.length,
-      async *chunks() {
-        yield bytes;
-      },
+  const source: ByteSource = {
+    size: bytes.length,
+    async *chunks() {
+      yield bytes;
     },
-    0,
-    0,
-  );
+  };
   const usesCommas = dialect.delimiter !== ',' && !header.includes(dialect.delimiter) && header.includes(',');
   if (usesCommas) notes.push('The header option was split at its commas. Pinot needs it written with the delimiter.');
-  const [record] = await peekRecords(window, usesCommas ? { ...dialect, delimiter: ',' } : dialect, 1);
+  const [record] = await TextWindow.during(source, 0, (window) =>
+    peekRecords(window, usesCommas ? { ...dialect, delimiter: ',' } : dialect, 1),
+  );
   if (record && !record.fault && record.width <= MAX_COLUMNS) return record.fields;
   return refuse('header', `is not a row of 1 to ${MAX_COLUMNS} names. Write it as in "id,name"`);
 }

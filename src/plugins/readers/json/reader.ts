@@ -26,18 +26,10 @@ interface JsonLayout extends Layout {
 /** Reads a sequence of objects, such as JSON Lines, or an array of them. */
 export const jsonReader: ReaderPlugin<JsonLayout> = {
   async inspect(source, { options, continueOnError }) {
-    const window = await TextWindow.open(source, 0, 0);
-    await window.skipByteOrderMark();
-    let first: number | undefined;
-    for (let wanted = PEEK_BYTES; ; wanted = largerWindow(window, 1)) {
-      await window.fill(wanted);
-      first = window.bytes.find((byte) => byte > 0x20);
-      if (first !== undefined || window.isLast) break;
-    }
-    const isArray = first === '['.charCodeAt(0);
+    const { start, isArray } = await TextWindow.during(source, 0, findStart);
     const unused = Object.keys(options).filter((name) => name !== SKIP_OPTION);
     return {
-      start: window.offset,
+      start,
       line: 1,
       isSplittable: !isArray,
       names: [],
@@ -65,15 +57,28 @@ export const jsonReader: ReaderPlugin<JsonLayout> = {
 
   async *read(source, layout, range) {
     const window = await TextWindow.open(source, range.start, range.stop);
-    window.wasm.configureJson(layout.isArray, layout.skipsBadLines);
-    const summary = yield* readBatches(window, jsonScanner(window, layout), range);
-    if (!window.wasm.isInsideArray()) return summary;
-    throw badInput(
-      Math.max(1, summary.lineCount),
-      'The file ends inside its array. It may be cut short; if not, add the closing ].',
-    );
+    try {
+      window.wasm.configureJson(layout.isArray, layout.skipsBadLines);
+      const summary = yield* readBatches(window, jsonScanner(window, layout), range);
+      if (!window.wasm.isInsideArray()) return summary;
+      throw badInput(
+        Math.max(1, summary.lineCount),
+        'The file ends inside its array. It may be cut short; if not, add the closing ].',
+      );
+    } finally {
+      window.close();
+    }
   },
 };
+
+async function findStart(window: TextWindow): Promise<Pick<JsonLayout, 'start' | 'isArray'>> {
+  await window.skipByteOrderMark();
+  for (let wanted = PEEK_BYTES; ; wanted = largerWindow(window, 1)) {
+    await window.fill(wanted);
+    const first = window.bytes.find((byte) => byte > 0x20);
+    if (first !== undefined || window.isLast) return { start: window.offset, isArray: first === '['.charCodeAt(0) };
+  }
+}
 
 function jsonScanner(window: TextWindow, { skipsBadLines }: JsonLayout): Scanner {
   const names: string[] = [];

@@ -6,6 +6,10 @@ import { WASM_BASE64, type WasmExports } from './wasm.generated.ts';
 
 const LF = 10;
 export const MAX_RECORD_BYTES = 64 << 20;
+const MAX_SPARE_BYTES = INPUT + (2 << 20);
+
+/** Making a memory takes longer than reading a small file. */
+const spares: Pick<TextWindow, 'wasm' | 'memory'>[] = [];
 
 /** What one call of a scanner found. */
 export interface Scan {
@@ -36,9 +40,22 @@ export class TextWindow {
   ) {}
 
   static async open(source: ByteSource, start: number, likelyEnd: number): Promise<TextWindow> {
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(INPUT / WASM_PAGE_BYTES) + 1 });
-    const wasm = await instantiateWasm<WasmExports>(WASM_BASE64, memory);
+    const spare = spares.pop();
+    const memory = spare?.memory ?? new WebAssembly.Memory({ initial: Math.ceil(INPUT / WASM_PAGE_BYTES) + 1 });
+    const wasm = spare?.wasm ?? (await instantiateWasm<WasmExports>(WASM_BASE64, memory));
     return new TextWindow(wasm, memory, source.chunks(start, likelyEnd), start);
+  }
+
+  /** Lends a window to `use`. */
+  static async during<T>(source: ByteSource, start: number, use: (window: TextWindow) => Promise<T>): Promise<T> {
+    const window = await TextWindow.open(source, start, start);
+    return use(window).finally(() => window.close());
+  }
+
+  /** Offers its memory to the next window. */
+  close(): void {
+    const { wasm, memory } = this;
+    if (spares.length === 0 && memory.buffer.byteLength <= MAX_SPARE_BYTES) spares.push({ wasm, memory });
   }
 
   get bytes(): Uint8Array {

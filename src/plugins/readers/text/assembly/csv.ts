@@ -235,8 +235,9 @@ function copyQuoted(at: usize): usize {
   }
   while (isPadding(at)) at++;
   if (at < end && endsField(at)) return at;
-  fault =
-    at < end ? (lineBreaks > breaksBefore ? UNCLOSED_QUOTE : TEXT_AFTER_QUOTE) : isLast ? UNCLOSED_QUOTE : INCOMPLETE;
+  // What follows may be a delimiter of several bytes that is cut short.
+  if (!isLast && at + delimiterLength > end) fault = INCOMPLETE;
+  else fault = at < end && lineBreaks === breaksBefore ? TEXT_AFTER_QUOTE : UNCLOSED_QUOTE;
   lineBreaks = breaksBefore;
   return at;
 }

@@ -4,6 +4,13 @@ import { byteAt } from './text';
 export let keyCount = 0;
 let keyBytesUsed = 0;
 
+export function forgetKeys(): void {
+  memory.fill(KEY_SLOTS, 0, 4 * KEY_SLOT_COUNT);
+  memory.fill(KEYS, 0, 16 * keyCount);
+  keyCount = 0;
+  keyBytesUsed = 0;
+}
+
 /** The number of a key, or -1 if there is no room for it. `previous` is the key before it, or `MAX_FIELDS`. */
 export function keyNumber(text: usize, length: i32, previous: i32): i32 {
   // Records mostly list their keys in one order.

@@ -1,5 +1,5 @@
 import { LENGTH_MASK } from '../../../../spi/cell-kinds';
-import { isRepeated, keyCount, keyNumber } from './json-keys';
+import { forgetKeys, isRepeated, keyCount, keyNumber } from './json-keys';
 import {
   CLOSE_ARRAY,
   CLOSE_OBJECT,
@@ -36,7 +36,7 @@ import {
   UNEXPECTED_CHARACTER,
 } from './layout';
 import { clearReport, reportFault, reportProgress } from './report';
-import { byteAt, CR, endsLine, nextLine } from './text';
+import { byteAt, countLines, CR, endsLine, nextLine } from './text';
 
 /** A fault this close to the end of the bytes at hand may be a token that is cut short, such as a surrogate pair. */
 const LONGEST_TOKEN = 12;
@@ -56,6 +56,10 @@ let width = 0;
 export function configureJson(holdsArray: bool, skipsBadLines: bool): void {
   isArray = holdsArray;
   skipsFaults = skipsBadLines;
+  place = OUTSIDE;
+  width = 0;
+  recordNumber = 0;
+  forgetKeys();
 }
 
 export function isInsideArray(): bool {
@@ -92,13 +96,13 @@ export function scanJson(length: i32, isLast: bool, stopOffset: i32): void {
     member = firstMember;
     rewind(firstLine, mark);
     if (next !== 0 || (!isLast && faultAt + LONGEST_TOKEN >= end)) break;
-    const resume = nextLine(at, end);
+    const resume = skipsFaults ? afterBadRecord(at, end, isLast) : 0;
     if (skipsFaults && resume === 0) break;
     const meetsNextRecord = faultAt > at && byteAt(faultAt) === OPEN_OBJECT && endsLine(faultAt - 1);
     if (faultAt >= end || meetsNextRecord) reportFault(UNCLOSED_RECORD, firstLine, 0);
-    else reportFault(fault, faultLine, i32(faultAt - INPUT));
+    else reportFault(fault, skipsFaults ? firstLine : faultLine, i32(faultAt - INPUT));
     if (!skipsFaults) break;
-    rewind(firstLine + 1, mark);
+    rewind(firstLine + countLines(at, resume), mark);
     at = resume;
   }
   if (at === end && length > 0 && byteAt(at - 1) === CR) {
@@ -108,6 +112,15 @@ export function scanJson(length: i32, isLast: bool, stopOffset: i32): void {
   }
   layOutCells(rows);
   reportProgress(rows, width, at, lines, rewritten);
+}
+
+/** The next line; or if the record is printed over many, the next that opens an object. 0 if that is not at hand. */
+function afterBadRecord(at: usize, end: usize, isLast: bool): usize {
+  let next = nextLine(at, end);
+  const isSpread = byteAt(at) === OPEN_OBJECT && (byteAt(at + 1) === CR || endsLine(at + 1));
+  while (isSpread && next !== 0 && byteAt(next) !== OPEN_OBJECT && !(isLast && next === end))
+    next = nextLine(next, end);
+  return next;
 }
 
 /** Follows the brackets and commas around the records of an array. */
