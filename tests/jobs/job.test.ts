@@ -127,9 +127,12 @@ describe('a rerun', () => {
     const failed = await launch(db, { '/in/a.csv': oneRow('new'), '/in/b.csv': `${CSV}"open,1,19814\n` });
     expect(failed).toEqual({ exitCode: 1, output: expect.stringMatching(/\/in\/b\.csv.*line 4.*quote/i) });
 
+    // Far more files than workers, so that most are still unread when the cancel arrives.
+    const many = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`/in/c${i}.csv`, CSV]));
+    await db.files.remove('/in/b.csv');
     const stop = new AbortController();
     const settings = { signal: stop.signal, onProgress: () => stop.abort() };
-    await expect(launch(db, { '/in/b.csv': CSV }, {}, settings)).rejects.toMatchObject({ code: 'CANCELLED' });
+    await expect(launch(db, many, {}, settings)).rejects.toMatchObject({ code: 'CANCELLED' });
     expect(await cities()).toEqual(['old']);
   });
 });
