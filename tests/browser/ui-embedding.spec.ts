@@ -1,5 +1,5 @@
-import { expect, test, watchProblems, type Site } from './support.ts';
-import { Playground } from './ui-support.ts';
+import { test, watchProblems, type Site } from './support.ts';
+import { expect, Playground } from './ui-support.ts';
 
 const embedded = (site: Site, attributes = '') =>
   site.embedding(
@@ -35,9 +35,11 @@ test('moving the element keeps its tables, and removing it ends its workers', as
   await element!.evaluate((element) => document.body.prepend(element));
   await ui.run('SELECT COUNT(*) FROM people');
   await expect(ui.cells).toHaveText(['2']);
-  expect(page.workers()).not.toHaveLength(0);
+  // Each worker holds a lock while it lives. Playwright's own list keeps some that have ended.
+  const locksHeld = () => page.evaluate(async () => (await navigator.locks.query()).held!.length);
+  expect(await locksHeld()).toBeGreaterThan(1);
   await element!.evaluate((element) => element.remove());
-  await expect.poll(() => page.workers().length).toBe(0);
+  await expect.poll(locksHeld).toBe(0);
   await element!.evaluate((element) => document.body.append(element));
   await expect(ui.button('Choose files')).toBeVisible();
 });

@@ -33,12 +33,14 @@ test('markup in a name, a value or an error stays text', async ({ ui, page }) =>
   await expect(page.locator('marquee')).toHaveCount(0);
 });
 
-test('a bad file is named with its line, and makes no table', async ({ ui, page }) => {
+test('a bad file is named with its line, and leaves no trace once mended', async ({ ui, page }) => {
   await ui.drop({ 'ragged.csv': 'a,b\n1,2\n3,4,5\n' });
   await expect(ui.alert).toContainText(/ragged\.csv, line 3/);
-  await ui.button('Dismiss').click();
-  await expect(ui.alert).toHaveCount(0);
   await expect(page.getByRole('heading', { name: 'Drop files anywhere here' })).toBeVisible();
+  await ui.load('ragged.csv', 'a,b\n1,2\n');
+  await expect(ui.alert).toHaveCount(0);
+  await ui.button('Dismiss').click();
+  await expect(page.getByRole('heading', { name: /^Loaded/ })).toHaveCount(0);
 });
 
 test('a reader option that an error suggests can be set there and then', async ({ ui, page }) => {

@@ -33,6 +33,9 @@ export class Loads {
       load.progress = progress;
       this.session.changed();
     };
+    const failureTitle = `Could not load ${label}`;
+    // An error about an earlier try would now be out of date.
+    this.notices.dismissTitled(failureTitle);
     this.running = [...this.running, load];
     this.session.changed();
     let upload: Upload | undefined;
@@ -48,7 +51,7 @@ export class Loads {
       this.notices.add(
         wasStopped(error)
           ? { kind: 'info', title: `Stopped loading ${label}`, detail: 'Your tables are as they were.' }
-          : { kind: 'error', title: `Could not load ${label}`, detail, retry },
+          : { kind: 'error', title: failureTitle, detail, retry },
       );
       return undefined;
     } finally {

@@ -35,6 +35,10 @@ export class Notices {
     this.session.changed();
   }
 
+  dismissTitled(title: string): void {
+    this.list = this.list.filter((notice) => notice.kind === 'receipt' || notice.title !== title);
+  }
+
   /** Makes room for the next load. Errors, and receipts with remarks, wait for the user. */
   clearRoutine(): void {
     this.list = this.list.filter((notice) =>

@@ -65,6 +65,9 @@ export const controls = css`
     border-radius: var(--radius);
     background: var(--surface);
   }
+  ::placeholder {
+    color: var(--muted);
+  }
   .button {
     display: inline-flex;
     flex: none;
@@ -120,7 +123,7 @@ export const controls = css`
   }
   .switch [aria-pressed='true'] {
     background: var(--surface);
-    box-shadow: 0 0 0 1px var(--line);
+    box-shadow: 0 0 0 1px light-dark(var(--line), var(--silver));
     color: var(--ink);
   }
   .icon {

@@ -5,7 +5,6 @@ import type { Receipt } from '../../protocol/api.ts';
 import type { RunningLoad } from '../state/loads.ts';
 import type { Notice } from '../state/notices.ts';
 import type { PlaygroundState } from '../state/playground-state.ts';
-import type { Upload } from '../state/upload.ts';
 import { icon } from '../style/icons.ts';
 import { counted, formatBytes, formatDuration } from '../text/quantities.ts';
 import { readerOptionForm } from './reader-options.ts';
@@ -73,6 +72,11 @@ export const noticeStyles = css`
     background: var(--accent);
     transition: width 0.2s linear;
   }
+  @container (max-width: 760px) {
+    .notices {
+      max-height: none;
+    }
+  }
 `;
 
 /** New cards come at the top. `scrollIntoView` would move the host page too. */
@@ -133,10 +137,6 @@ function receiptBody(receipt: Receipt): TemplateResult {
 }
 
 function noticeCard(state: PlaygroundState, notice: Notice): TemplateResult {
-  const retry = (upload: Upload): void => {
-    state.notices.dismiss(notice);
-    state.addFiles(upload);
-  };
   return html`<div
     class="card notice ${notice.kind}"
     ${ref(scrollToTop)}
@@ -149,7 +149,7 @@ function noticeCard(state: PlaygroundState, notice: Notice): TemplateResult {
           ? receiptBody(notice.receipt)
           : html`<h2>${notice.title}</h2>
               <p class="message">${notice.detail}</p>
-              ${notice.retry ? readerOptionForm(notice.retry, retry) : nothing}`
+              ${notice.retry ? readerOptionForm(notice.retry, (upload) => state.addFiles(upload)) : nothing}`
       }
     </div>
     <button class="button quiet" aria-label="Dismiss" @click=${() => state.notices.dismiss(notice)}>

@@ -106,10 +106,11 @@ function stats({ rowCount, stats: counters }: QueryResult): TemplateResult {
   return html`<details class="stats muted">
     <summary>
       <b role="status">${counted(rowCount, 'row')} in ${formatDuration(counters.timeUsedMs)}</b>
-      <span class="grow clip">
+      <span class="grow clip wide-only">
         ${formatCount(counters.numDocsScanned)} of ${counted(counters.totalDocs, 'doc')} scanned ·
         ${formatCount(counters.numSegmentsProcessed)} of ${counted(counters.numSegmentsQueried, 'segment')}
       </span>
+      <span class="grow narrow-only"></span>
       Stats ${icon('chevron')}
     </summary>
     <dl tabindex="0">
