@@ -3,9 +3,8 @@ import bundledWorkerUrl from '../workers/worker.ts?worker&url';
 import { invalidArgument, toSettings } from './client/arguments.ts';
 import { connect } from './client/connect.ts';
 import type { Database } from './client/database.ts';
+import { startWorkers } from './client/worker-host.ts';
 import type { OpenOptions } from './protocol/api.ts';
-import type { CoordinatorSetup } from './protocol/coordinator.ts';
-import { startWorker } from './protocol/worker-link.ts';
 
 export { TastevinError, type ErrorCode, type ErrorPlace } from './base/errors.ts';
 export type { DataType, Scalar, SqlType, Value } from './base/types.ts';
@@ -18,9 +17,6 @@ export async function open(options: OpenOptions = {}): Promise<Database> {
   const baseUrl = (): string => globalThis.document?.baseURI ?? location.href;
   const { workerUrl = bundledWorkerUrl, ...others } = options;
   if (!URL.canParse(workerUrl, baseUrl())) throw invalidArgument('workerUrl is not a URL.');
-  const setup: CoordinatorSetup = {
-    ...toSettings(others, navigator.hardwareConcurrency),
-    workerUrl: new URL(workerUrl, baseUrl()).href,
-  };
-  return connect(startWorker(setup.workerUrl, { role: 'coordinator', setup }), baseUrl);
+  const settings = toSettings(others, navigator.hardwareConcurrency);
+  return connect(startWorkers(new URL(workerUrl, baseUrl()).href, settings), baseUrl);
 }

@@ -1,4 +1,5 @@
 import { wrap } from 'comlink';
+import type { StartMessage } from '../src/protocol/workers.ts';
 import type { Backend } from '../src/store/backend.ts';
 import { IndexedDbBackend } from '../src/store/indexeddb-backend.ts';
 
@@ -8,19 +9,19 @@ export interface PoolWorkerSetup {
   readonly memoryBudget: number;
 }
 
-export async function startQueryWorker({ storage, memoryBudget }: PoolWorkerSetup): Promise<object> {
-  const [{ createQueryServer }, backend] = await Promise.all([import('../src/engine/query-server.ts'), reach(storage)]);
-  return createQueryServer(backend, memoryBudget);
+type Start = Promise<StartMessage<PoolWorkerSetup>>;
+
+export async function startQueryWorker(start: Start): Promise<object> {
+  const [code, backend] = await Promise.all([import('../src/engine/query-server.ts'), reachBackend(start)]);
+  return code.createQueryServer(backend, (await start).setup.memoryBudget);
 }
 
-export async function startIngestWorker({ storage }: PoolWorkerSetup): Promise<object> {
-  const [{ createIngestServer }, backend] = await Promise.all([
-    import('../src/engine/ingest-server.ts'),
-    reach(storage),
-  ]);
-  return createIngestServer(backend);
+export async function startIngestWorker(start: Start): Promise<object> {
+  const [code, backend] = await Promise.all([import('../src/engine/ingest-server.ts'), reachBackend(start)]);
+  return code.createIngestServer(backend);
 }
 
-async function reach(storage: PoolWorkerSetup['storage']): Promise<Backend> {
+async function reachBackend(start: Start): Promise<Backend> {
+  const { storage } = (await start).setup;
   return typeof storage === 'string' ? IndexedDbBackend.open(storage) : (wrap(storage) as Backend);
 }

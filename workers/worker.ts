@@ -1,17 +1,24 @@
 // The script of every worker. One script lets the roles share chunks, so that no code is downloaded twice.
-import { serve } from '../src/protocol/rpc.ts';
-import type { CoordinatorSetup } from '../src/protocol/coordinator.ts';
-import { reportStart, type StartMessage } from '../src/protocol/worker-link.ts';
+import { serve, toPlainError } from '../src/protocol/rpc.ts';
+import { WORKER_NAME_PREFIX, type StartMessage, type WorkerReport, type WorkerRole } from '../src/protocol/workers.ts';
 import { startCoordinator } from './coordinator.ts';
-import { startIngestWorker, startQueryWorker, type PoolWorkerSetup } from './pool-worker.ts';
+import { startIngestWorker, startQueryWorker } from './pool-worker.ts';
 
-function start({ role, setup }: StartMessage): Promise<object> {
-  if (role === 'coordinator') return startCoordinator(setup as CoordinatorSetup);
-  return (role === 'query' ? startQueryWorker : startIngestWorker)(setup as PoolWorkerSetup);
+const STARTERS = { coordinator: startCoordinator, query: startQueryWorker, ingest: startIngestWorker };
+
+const report = (news: WorkerReport): void => postMessage(news);
+
+async function start(): Promise<void> {
+  const role = self.name.slice(WORKER_NAME_PREFIX.length) as WorkerRole;
+  const message = new Promise<StartMessage<never>>((resolve) => {
+    self.onmessage = ({ data }: MessageEvent<StartMessage<never>>): void => resolve(data);
+  });
+  serve(await STARTERS[role](message), (await message).port);
 }
 
-addEventListener(
-  'message',
-  ({ data }: MessageEvent<StartMessage>) => void reportStart(postMessage, async () => serve(await start(data), self)),
-  { once: true },
-);
+start().catch((error: unknown) => report({ refused: toPlainError(error) }));
+
+if ('locks' in navigator) {
+  const alive = `tastevin-worker/${Math.random()}`;
+  navigator.locks.request(alive, () => new Promise(() => report({ alive }))).catch(() => {});
+}

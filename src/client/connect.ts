@@ -15,7 +15,7 @@ export async function connect(link: Link, baseUrl: () => string | undefined): Pr
     await session.close();
     throw missingPart(error);
   });
-  const [{ toArrowTable }] = await Promise.all([arrow, session.ready]);
+  const [{ toArrowTable }] = await Promise.all([arrow, session.whenOpen()]);
 
   return {
     load: async (source, { signal, onProgress, ...options } = {}) => {

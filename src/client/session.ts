@@ -25,8 +25,8 @@ export class Session {
     });
   }
 
-  get ready(): Promise<void> {
-    return this.#connection.ready;
+  whenOpen(): Promise<void> {
+    return this.#connection.ping();
   }
 
   /** A cancelled call settles when the coordinator says how it ended, so a load that rejects has changed nothing. */

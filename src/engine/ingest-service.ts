@@ -1,4 +1,4 @@
-import { unlessAborted } from '../base/abort.ts';
+import { onAbort } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
 import type { IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import type { IngestRequest, IngestResult } from '../ingest/request.ts';
@@ -7,6 +7,7 @@ import type { WorkerPool } from './worker-pool.ts';
 
 /** Wasm memory never shrinks, so workers that have had nothing to load for this long are stopped. */
 const IDLE_MS = 10_000;
+const STOPPED = new TastevinError('CANCELLED', 'The load was stopped.');
 
 /** Runs loads one at a time, since each of them uses every worker. */
 export class IngestService {
@@ -40,27 +41,25 @@ export class IngestService {
   async #run(request: IngestRequest): Promise<IngestResult> {
     clearTimeout(this.#idleTimer);
     this.#isBusy = true;
+    const stopListening = onAbort(request.signal, () => this.workers.stopStuck(STOPPED));
     try {
       const team = this.workers.team();
       const { ingest } = await import('../ingest/ingest.ts');
-      const result = await unlessAborted(ingest(request, team), request.signal);
+      const result = await ingest(request, team);
       this.#stopWhenIdle();
       return result;
     } catch (error) {
-      // Left running, they could write more buffers after the failed load's have been swept.
-      this.#stop();
+      // One that failed midway may be left in any state.
+      this.workers.stop(STOPPED);
       throw error;
     } finally {
+      stopListening();
       this.#isBusy = false;
     }
   }
 
   #stopWhenIdle(): void {
     clearTimeout(this.#idleTimer);
-    this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
-  }
-
-  #stop(): void {
-    this.workers.stop(new TastevinError('CANCELLED', 'The load was stopped.'));
+    this.#idleTimer = setTimeout(() => this.workers.stop(STOPPED), IDLE_MS);
   }
 }

@@ -23,8 +23,6 @@ export interface QueryServiceSetup {
   readonly now: () => number;
 }
 
-/** How long a worker may take to notice a cancel. One that takes longer is in a loop that has no pauses. */
-const STUCK_MS = 2000;
 const RESTARTED = new TastevinError('WORKER_FAILED', 'A worker did not stop a cancelled query, and was restarted.');
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -111,7 +109,7 @@ export class QueryService {
     } finally {
       clearTimeout(timer);
       stopListening();
-      if (signal.aborted) workers.stopStuck(STUCK_MS, RESTARTED);
+      if (signal.aborted) workers.stopStuck(RESTARTED);
     }
   }
 }

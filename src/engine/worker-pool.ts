@@ -1,6 +1,9 @@
 import type { TastevinError } from '../base/errors.ts';
 import { Connection, type Link } from '../protocol/rpc.ts';
 
+/** A worker that answers no message in this long is in a loop that has no pauses. */
+const PATIENCE_MS = 2000;
+
 /** A fixed number of workers of one kind. One that has died or was stopped is replaced when it is next needed. */
 export class WorkerPool<Api extends object> {
   #connections: Connection<Api>[] = [];
@@ -24,10 +27,10 @@ export class WorkerPool<Api extends object> {
     return this.#connections.filter(({ hasEnded }) => !hasEnded).map(({ api }) => api);
   }
 
-  /** Stops each worker that answers no message in this long. */
-  stopStuck(patienceMs: number, reason: TastevinError): void {
+  /** After a cancel, stops each worker that turns out not to be listening. */
+  stopStuck(reason: TastevinError): void {
     for (const connection of this.#connections) {
-      const timer = setTimeout(() => connection.end(reason), patienceMs);
+      const timer = setTimeout(() => connection.end(reason), PATIENCE_MS);
       const forget = (): void => clearTimeout(timer);
       connection.ping().then(forget, forget);
     }

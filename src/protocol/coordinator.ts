@@ -36,8 +36,8 @@ export type PlainLoadOptions = Omit<LoadOptions, 'signal' | 'onProgress'>;
 export type Settings = Required<Omit<OpenOptions, 'workerUrl'>>;
 
 export interface CoordinatorSetup extends Settings {
-  /** The script of every worker. A worker that was started from a blob cannot tell it by itself. */
-  readonly workerUrl: string;
+  /** Where the page serves its `WorkerHostApi`. */
+  readonly host: MessagePort;
 }
 
 /** What the page asks of the coordinator. */

@@ -44,9 +44,8 @@ export function serve(api: object, endpoint: Endpoint): void {
 
 /** The way to another thread, as whoever started that thread hands it over. */
 export interface Link {
+  /** It holds messages until the other side listens. */
   readonly endpoint: Endpoint;
-  /** Resolves when the other side answers calls. */
-  readonly ready: Promise<void>;
   /** Resolves, with the cause, if the other side does not start or later dies. */
   readonly failed: Promise<TastevinError>;
   stop(): void;
@@ -57,8 +56,6 @@ type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 /** Calls over a link. Unlike Comlink's, they reject when the other side dies or is stopped. */
 export class Connection<Api extends object> {
   readonly api: Api;
-  /** Rejects if the other side does not start. Calls need not wait for it. */
-  readonly ready: Promise<void>;
   readonly #link: Link;
   readonly #remote: Methods;
   readonly #pending = new Set<(error: TastevinError) => void>();
@@ -70,12 +67,12 @@ export class Connection<Api extends object> {
     const callerOf =
       (method: string): Methods[string] =>
       (...args) =>
-        this.#whenReady(() => this.#remote[method](...args));
+        this.#track(() => this.#remote[method](...args));
     // With a `then`, it could not be the value of a promise.
     this.api = new Proxy({} as Api, { get: (_, method: string) => (method === 'then' ? undefined : callerOf(method)) });
-    this.ready = this.#whenReady(async () => {});
-    // Every call reports it too.
-    this.ready.catch(() => {});
+    link.endpoint.addEventListener('messageerror', () =>
+      this.end(new TastevinError('WORKER_FAILED', "A worker's reply could not be read. It may have been too large.")),
+    );
     void link.failed.then((error) => this.end(error));
   }
 
@@ -83,10 +80,10 @@ export class Connection<Api extends object> {
     return this.#endedBy !== undefined;
   }
 
-  /** Resolves when the other side's event loop has had a turn. */
+  /** Resolves when the other side has started, and is free to answer. */
   async ping(): Promise<void> {
     // Comlink reads a property with a round trip, whether or not it exists.
-    await this.#whenReady(async () => this.#remote.ping);
+    await this.#track(async () => this.#remote.ping);
   }
 
   /** Stops the other side. Pending and later calls reject with `reason`. */
@@ -98,12 +95,11 @@ export class Connection<Api extends object> {
     this.#pending.clear();
   }
 
-  #whenReady<T>(call: () => Promise<T>): Promise<T> {
+  #track<T>(call: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#endedBy) return reject(this.#endedBy);
       this.#pending.add(reject);
-      void this.#link.ready
-        .then(call)
+      void call()
         .then(resolve, reject)
         .finally(() => this.#pending.delete(reject));
     });

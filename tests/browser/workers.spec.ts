@@ -47,10 +47,8 @@ for (const expected of ['CANCELLED', 'TIMEOUT']) {
 }
 
 test('a query worker that ends without a word is replaced', async ({ page }) => {
-  await sumOf(page, 't');
   const worker = await workerOf(page, 'query');
-  await worker.evaluate(() => addEventListener('message', () => self.close()));
-  await sumOf(page, 't');
+  await worker.evaluate(() => self.close()).catch(() => {});
   await expect.poll(() => page.workers().includes(worker)).toBe(false);
   await expect.poll(() => sumOf(page, 't')).toBe(sumUpTo(100));
 });
@@ -71,4 +69,27 @@ test('close rejects a running query, and ends every worker and lock', async ({ p
   expect(code).toBe('CLOSED');
   await expect.poll(() => page.workers().length).toBe(0);
   await expect.poll(() => page.evaluate(() => navigator.locks.query())).toEqual({ held: [], pending: [] });
+});
+
+test('closing while workers are still starting leaves none behind', async ({ page, site }) => {
+  await page.evaluate(async (url) => {
+    await db.close();
+    for (let wait = 0; wait < 24; wait += 3) {
+      const brief = await (await import(url)).open();
+      brief.load(new Blob(['n\n1'])).catch(() => {});
+      await new Promise((resolve) => setTimeout(resolve, wait));
+      await brief.close();
+    }
+  }, `${site.app}tastevin.js`);
+  await expect.poll(() => page.workers().length, { timeout: 15_000 }).toBe(0);
+});
+
+test('a database of a newer format is refused, and no worker stays', async ({ page, site }) => {
+  const message = await page.evaluate(async (url) => {
+    await db.close();
+    await new Promise((resolve) => (indexedDB.open('newer', 99).onsuccess = resolve));
+    return (await import(url)).open({ name: 'newer' }).catch(({ message }) => message);
+  }, `${site.app}tastevin.js`);
+  expect(message).toContain('newer Tastevin');
+  await expect.poll(() => page.workers().length, { timeout: 15_000 }).toBe(0);
 });

@@ -65,10 +65,11 @@ test.each([
   ['CANCELLED', (_: LocalLink, controller: AbortController) => controller.abort()],
 ])('a load that ends with %s leaves nothing behind, and the next works', async (code, stop) => {
   const { db, backend, links, stall, sum } = await stallable();
-  const [{ reached }, controller] = [stall('write'), new AbortController()];
+  const [{ reached, resume }, controller] = [stall('write'), new AbortController()];
   const load = db.load(FILE, { table: 't', signal: controller.signal });
   await reached;
   stop(links.ingest[0], controller);
+  setTimeout(resume, 20);
   await expect(load).rejects.toMatchObject({ code });
   expect([await sum(), await storedSegmentCount(backend)]).toEqual([5, 1]);
   await db.load(FILE, { table: 't' });

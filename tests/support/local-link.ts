@@ -18,7 +18,6 @@ export function localLink(api: object): LocalLink {
   return {
     api,
     endpoint: port1,
-    ready: Promise.resolve(),
     failed: new Promise((resolve) => (fail = resolve)),
     stop: () => port1.close(),
     post: (message) => port2.postMessage(message),

@@ -1,0 +1,38 @@
+import type { CoordinatorSetup, Settings } from '../protocol/coordinator.ts';
+import { serve, toPlainError, type Link } from '../protocol/rpc.ts';
+import type { WorkerHostApi } from '../protocol/workers.ts';
+import { spawn, type Spawned } from './spawn.ts';
+
+/** Starts the coordinator, and from then on the workers that it asks for. Stopping the link stops them all. */
+export function startWorkers(url: string, settings: Settings): Link {
+  const coordinator = spawn(url, 'coordinator');
+  // It is sure to ask for these, so they load their code while it loads its own.
+  const spares = Array.from({ length: settings.workers }, () => spawn(url, 'query'));
+  const running = new Map<number, Spawned>();
+  const host: WorkerHostApi = {
+    async run(id, role, message) {
+      const worker = (role === 'query' && spares.shift()) || spawn(url, role);
+      running.set(id, worker);
+      worker.start(message);
+      return toPlainError(await worker.failed);
+    },
+    async stop(id) {
+      running.get(id)?.stop();
+      running.delete(id);
+    },
+  };
+
+  const [calls, requests] = [new MessageChannel(), new MessageChannel()];
+  serve(host, requests.port1);
+  const setup: CoordinatorSetup = { ...settings, host: requests.port2 };
+  coordinator.start({ port: calls.port2, setup });
+  return {
+    endpoint: calls.port1,
+    failed: coordinator.failed,
+    stop() {
+      calls.port1.close();
+      requests.port1.close();
+      for (const worker of [coordinator, ...spares, ...running.values()]) worker.stop();
+    },
+  };
+}
