@@ -7,8 +7,8 @@ const INTRODUCTION = `# Functions
 Every function runs in both [dialects](sql.md#dialects). Case and underscores in a name do not matter: \`DATE_TRUNC\` is
 \`dateTrunc\`. A null argument gives null unless an entry says otherwise, and aggregates skip nulls.
 
-Arguments are converted to the types shown. \`NUMBER\` is any numeric type, \`SCALAR\` any single value and \`ARRAY\` any
-multi-value. \`const\` asks for a constant, \`[x]\` may be left out and \`x...\` repeats.
+Arguments are converted to the types shown. \`NUMBER\` is any numeric type, \`SCALAR\` any single value and
+\`ARRAY\` any multi-value. \`const\` asks for a constant, \`[x]\` may be left out and \`x...\` repeats.
 
 This page is made from the function registry, by \`npx vitest run tests/functions --update\`.
 `;

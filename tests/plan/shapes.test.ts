@@ -30,6 +30,13 @@ describe('plans have the shapes that the executor is fast on', () => {
     ]);
   });
 
+  test('outputs that are computed and then put in order take one step', () => {
+    expect(stepsOf('SELECT MAX(ts) + 1, COUNT(*) FROM events').slice(0, 2)).toEqual([
+      'Project(max(ts) + 1, count(*))',
+      'Aggregate(max(ts), count(*))',
+    ]);
+  });
+
   test('a sort does not carry a column that only the filter reads', () => {
     expect(stepsOf('SELECT ts FROM events WHERE status = 1 ORDER BY ts LIMIT 1')).toEqual([
       'Limit(1)',
