@@ -1,10 +1,11 @@
 import { test, watchProblems, type Site } from './support.ts';
 import { expect, Playground } from './ui-support.ts';
 
-const embedded = (site: Site, attributes = '') =>
+const embedded = (site: Site, attributes = '', policy?: string) =>
   site.embedding(
     `<script type="module" src="${site.cdn}tastevin-elements.js"></script>
     <tastevin-playground ${attributes}></tastevin-playground>`,
+    policy,
   );
 
 test('the element works from a second origin, under a policy with no eval or inline style', async ({ page, site }) => {
@@ -42,6 +43,11 @@ test('moving the element keeps its tables, and removing it ends its workers', as
   await expect.poll(locksHeld).toBe(0);
   await element!.evaluate((element) => document.body.append(element));
   await expect(ui.button('Choose files')).toBeVisible();
+});
+
+test('a page whose policy forbids workers is told why nothing starts', async ({ page, site }) => {
+  await page.goto(embedded(site, '', `script-src ${site.cdn}; worker-src 'none'`));
+  await expect(new Playground(page).alert).toContainText(/could not be opened.*worker-src/s);
 });
 
 test('the database attribute chooses the tables', async ({ page, site }) => {

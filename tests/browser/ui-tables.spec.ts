@@ -61,6 +61,25 @@ test('a schema edit keeps a 64-bit default whole, and an incompatible one needs 
   await expect(ui.button('extra LONG')).toHaveCount(0);
 });
 
+test('a column changes type once its segments are gone', async ({ ui, page }) => {
+  await ui.load('t.csv', 'id\n7\n');
+  await ui.button('Manage t').click();
+  await ui.write(schema('t', { name: 'id', dataType: 'STRING' }), 'Schema JSON');
+  await page.keyboard.press('Control+Enter');
+  await expect(ui.alert).toContainText('cannot become STRING');
+  await expect(ui.button('Save anyway')).toHaveCount(0);
+  await ui.button('Segments').click();
+  await ui.button(/^Delete t_/).click();
+  await ui.button('Delete segment').click();
+  await expect(ui.button(/^t 0 rows/)).toBeVisible();
+  await ui.button('Schema and config').click();
+  await ui.editor('Schema JSON').press('Control+Enter');
+  await ui.button('Save anyway').click();
+  await expect(ui.button('id STRING')).toBeVisible();
+  await ui.load('t.csv', 'id\n7\n');
+  await expect(page.getByRole('columnheader', { name: 'id STRING' })).toBeVisible();
+});
+
 test('deleting a table asks first, and frees its name for other columns', async ({ ui, page }) => {
   await ui.load();
   await ui.button('Manage people').click();

@@ -105,7 +105,8 @@ export class Drafts {
   }
 
   private refuse(draft: Draft, message: string): undefined {
-    draft.refusal = { reason: message.replace(ADVICE_TO_FORCE, ''), canForce: ADVICE_TO_FORCE.test(message) };
+    const reason = message.replace(ADVICE_TO_FORCE, ' Check your edit for others like it.');
+    draft.refusal = { reason, canForce: ADVICE_TO_FORCE.test(message) };
     this.session.changed();
     return undefined;
   }
