@@ -15,10 +15,14 @@ export interface InferredTable {
   readonly notes: string[];
 }
 
+/** Such as 1,5 or $1,200.50. */
+const FORMATTED_NUMBER = /^-?(\p{Sc}[\d.,-]+|\d[\d.]*,[\d.,]+|[\d.,]+ ?[%\p{Sc}])$/u;
+
 interface FieldFacts {
   shapes: number;
-  /** A note on the first value that is plain text. */
-  firstText?: string;
+  /** The first value that is plain text, and the start of a note on it. */
+  firstText?: { readonly text: string; readonly subject: string };
+  isUnnamed?: boolean;
 }
 
 /** An ordinary schema and table config that keep every value of the files, here and on a real cluster. */
@@ -68,13 +72,16 @@ function gatherFacts(files: readonly ReadFile[]): Map<string, FieldFacts> {
       for (const { name, shapes, firstText } of segments.flatMap(({ evidence }) => evidence)) {
         const facts = factsOf(name);
         facts.shapes |= shapes;
-        facts.firstText ??=
-          firstText && atPlace(file, linesBefore + firstText.line, `The value ${shown(firstText.text)}`);
+        facts.firstText ??= firstText && {
+          text: firstText.text,
+          subject: atPlace(file, linesBefore + firstText.line, `The value ${shown(firstText.text)}`),
+        };
       }
     }
   }
   for (const name of files.flatMap(({ inspected }) => inspected.layout.madeUpNames)) {
-    if (fields.get(name)?.shapes === 0) fields.delete(name);
+    if (factsOf(name).shapes === 0) fields.delete(name);
+    else factsOf(name).isUnnamed = true;
   }
   return fields;
 }
@@ -83,17 +90,20 @@ function inferenceNotes(fields: ReadonlyMap<string, FieldFacts>): string[] {
   const notes: string[] = [];
   for (const [name, { shapes, firstText }] of fields) {
     const type = typeFor(shapes);
-    if (type === 'STRING' && firstText && shapes & NUMBER_SHAPES) {
-      notes.push(`${firstText} is not a number, so the column ${shown(name)} is a STRING.`);
+    if (type === 'STRING' && firstText && (shapes & NUMBER_SHAPES || FORMATTED_NUMBER.test(firstText.text))) {
+      notes.push(`${firstText.subject} is not a plain number, so the column ${shown(name)} is a STRING.`);
     }
     if (type === 'DOUBLE' && shapes & NAN_SHAPE) {
       notes.push(`The column ${shown(name)} keeps its NaN values. Pinot's own ingestion would make them null.`);
     }
   }
+  const unnamed = [...fields].filter(([, { isUnnamed }]) => isUnnamed).map(([name]) => name);
+  if (unnamed.length > 0)
+    notes.push(`The header leaves columns with no name, which were given one: ${listed(unnamed)}.`);
   const refused = [...fields.keys()].filter(columnNameProblem);
   if (refused.length > 0) {
     notes.push(
-      `Pinot would refuse the column names ${listed(refused)}. They are kept here; in SQL, put them in double quotes.`,
+      `Column names that Pinot would refuse are kept here, and need double quotes in SQL: ${listed(refused)}.`,
     );
   }
   return notes;

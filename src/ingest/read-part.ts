@@ -3,7 +3,7 @@ import type { BuiltColumn, SegmentContent } from '../segment/metadata.ts';
 import type { Batch } from '../spi/batch.ts';
 import type { ReaderPlugin, ReadSummary } from '../spi/reader.ts';
 import { InferringLoader, type Evidence } from './columns/inferring-loader.ts';
-import type { LoadContext, SegmentLoader } from './columns/loader.ts';
+import { MAX_SEGMENT_CELLS, type LoadContext, type SegmentLoader } from './columns/loader.ts';
 import { TableLoader, type TablePlan } from './columns/table-loader.ts';
 import type { InspectedFile } from './inspect.ts';
 import { openSource } from './source/open-source.ts';
@@ -11,8 +11,6 @@ import { Tally, type Counts, type Finding } from './tally.ts';
 
 /** Small enough that a batch stays in the cache while one column after another goes over it. */
 const BATCH_BYTES = 1 << 18;
-/** Bounds the memory that a segment of short or sparse rows takes to build. */
-const MAX_SEGMENT_CELLS = 12 << 20;
 
 export type PartPlan =
   | { readonly kind: 'infer' }

@@ -72,7 +72,9 @@ test('a late odd value widens a column that was already being built', async () =
   expect([fraction.types.v, fraction.values.v]).toEqual(['DOUBLE', [...whole.map(Number), 0.5]]);
   const text = await load(csv([...whole, 'N/A']), { rangeBytes: 400_000 });
   expect(text.values.v).toEqual([...whole, 'N/A']);
-  expect(text.notes).toEqual(['data, line 60002: The value "N/A" is not a number, so the column "v" is a STRING.']);
+  expect(text.notes).toEqual([
+    'data, line 60002: The value "N/A" is not a plain number, so the column "v" is a STRING.',
+  ]);
 });
 
 test('late keys and other files add columns, in the order first met', async () => {
@@ -99,6 +101,21 @@ test('the notes say where Pinot would differ', async () => {
     expect.stringContaining('"first name"'),
     expect.stringContaining('U+0000'),
   ]);
+});
+
+test.each([
+  ['a;b\n1,5;2', /line 2: The value "1,5" is not a plain number/],
+  [',a\n0,x', /no name.*"column_1"/],
+  ['1,2.5,x\n3,4,y', /first row names the columns/],
+])('a note warns of %j', async (content, note) => {
+  expect((await load(content)).notes).toEqual([expect.stringMatching(note)]);
+});
+
+test('many late keys after many short rows fit in memory', async () => {
+  const wide = JSON.stringify(Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`k${i}`, i])));
+  const padding = `{"a":"${'x'.repeat(20_000_000)}"}`;
+  const { values } = await load(`${'{"a":1}\n'.repeat(17_000)}${wide}\n${padding}`);
+  expect(values.k299.slice(-3)).toEqual([null, 299, null]);
 });
 
 test('a header alone makes an empty table, and an empty file none', async () => {

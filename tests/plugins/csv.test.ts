@@ -262,6 +262,7 @@ test.each<[any, RegExp]>([
   ['a,b\n"1"x,2', /^data, line 2: Text follows the closing quote/],
   ['"a,b\n1,2', /^data, line 1: A quote/],
   ['Sales,,\na,b,c\n1,2,3', /^data, line 1: .*title/],
+  ['Sales,,\n,,\na,b,c\n1,2,3', /^data, line 1: .*line 3 has more.*title/],
   ['Sales\n\na;b\n1;2', /^data, line 1: .*title/],
   [Buffer.from('a,b\n1,2\ncafé,3', 'latin1'), /^data, line 3: The byte 0xe9 is not UTF-8.*"encoding"/],
   ['a,'.repeat(10_000) + 'a', /limit is 10000/],

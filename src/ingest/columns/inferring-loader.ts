@@ -7,7 +7,7 @@ import type { BuiltColumn } from '../../segment/metadata.ts';
 import { Slots } from '../../segment/slots.ts';
 import type { Batch } from '../../spi/batch.ts';
 import { cellsOf } from './cell-writer.ts';
-import { valueIn, type LoadContext, type SegmentLoader } from './loader.ts';
+import { MAX_SEGMENT_CELLS, valueIn, type LoadContext, type SegmentLoader } from './loader.ts';
 import { losslessRule } from './lossless-rule.ts';
 import { noteNul } from './pinot-notes.ts';
 import { Misfit } from './rule.ts';
@@ -35,7 +35,7 @@ export class InferringLoader implements SegmentLoader {
   append(batch: Batch): void {
     for (const field of batch.fields) {
       if (!this.#columns.has(field.name)) this.#columns.set(field.name, new InferringColumn(field.name, this.context));
-      this.#columns.get(field.name)!.append(cellsOf(batch, field), this.#rowCount, batch.lineOf);
+      this.#columns.get(field.name)!.append(cellsOf(batch, field), this.#rowCount, batch);
     }
     this.#rowCount += batch.rowCount;
   }
@@ -61,9 +61,11 @@ class InferringColumn {
     this.evidence = { name, shapes: 0 };
   }
 
-  append(cells: Cells, firstRow: number, lineOf: (row: number) => number): void {
+  append(cells: Cells, firstRow: number, { lineOf, fields }: Batch): void {
     const { evidence } = this;
-    const { heap, expectedRows } = this.context;
+    const { heap } = this.context;
+    // Late keys bring the end of the segment nearer.
+    const expectedRows = Math.min(this.context.expectedRows, Math.ceil(MAX_SEGMENT_CELLS / fields.length));
     const observe = (cell: number, shape: number): void => {
       const { text } = valueIn(cells, cell);
       evidence.shapes |= settleShape(shape, text);

@@ -3,6 +3,9 @@ import type { BuiltColumn } from '../../segment/metadata.ts';
 import { cellValue, type Batch, type SourceValue } from '../../spi/batch.ts';
 import type { Tally } from '../tally.ts';
 
+/** Bounds the memory that a segment of short or sparse rows takes to build. */
+export const MAX_SEGMENT_CELLS = 12 << 20;
+
 /** What the loaders of one segment share. */
 export interface LoadContext {
   readonly heap: BuilderHeap;

@@ -18,6 +18,7 @@ export const ZERO = 0x30;
 const MAX_EXACT_POWER = 22;
 /** Past this, a few characters would make a huge decimal. */
 const MAX_EXPONENT = 400;
+const WHOLE_POWERS = memory.data<u32>([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
 const POWERS = memory.data<f64>([
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
   1e21, 1e22,
@@ -39,11 +40,11 @@ export function readNumber(at: usize, end: usize, isTyped: bool): i32 {
   const sign = load<u8>(at);
   if (sign === MINUS || sign === PLUS) at++;
   const first = at;
-  let value: u64 = 0;
-  for (; at < end && digitAt(at) < 10; at++) value = value * 10 + digitAt(at);
+  at = inline.always(readDigits(at, end, 0));
+  const value = digits;
   const wholeLength = i32(at - first);
   const isCode = sign === PLUS || (wholeLength > 1 && load<u8>(first) === ZERO);
-  if (at < end) return isCode ? TEXT_SHAPE : readFraction(first, at, end, value, sign === MINUS, isTyped);
+  if (at < end) return isCode ? TEXT_SHAPE : readFraction(first, at, end, sign === MINUS, isTyped);
 
   integer = sign === MINUS ? -value : value;
   if (wholeLength === 0) return TEXT_SHAPE;
@@ -60,11 +61,31 @@ export function survivesAsFloat(): bool {
   return abs(f64(f32(real)) - real) < scaled(0.5, exponent);
 }
 
-function readFraction(first: usize, at: usize, end: usize, value: u64, isNegative: bool, isTyped: bool): i32 {
+/** Appends a run of digits to `value`, eight at a time, into `digits`. Returns where the run ends. */
+function readDigits(at: usize, end: usize, value: u64): usize {
+  while (true) {
+    const word = load<u64>(at) ^ 0x3030_3030_3030_3030;
+    const others = (word | (word + 0x7676_7676_7676_7676)) & (u64(0x0101_0101_0101_0101) << 7);
+    const count = min(u32(ctz(others)) >> 3, u32(end - at));
+    if (count === 0) break;
+    // Each multiplication joins neighbours: into twos, fours, then eight.
+    const twos = (((word << (64 - 8 * count)) * (1 + (10 << 8))) >>> 8) & 0x00ff_00ff_00ff_00ff;
+    const fours = ((twos * (1 + (100 << 16))) >>> 16) & 0x0000_ffff_0000_ffff;
+    value = value * load<u32>(WHOLE_POWERS + 4 * count) + ((fours * (1 + (u64(10_000) << 32))) >>> 32);
+    at += count;
+    if (count < 8) break;
+  }
+  digits = value;
+  return at;
+}
+
+function readFraction(first: usize, at: usize, end: usize, isNegative: bool, isTyped: bool): i32 {
   let length = i32(at - first);
   let power = 0;
   if (load<u8>(at) === POINT) {
-    for (at++; at < end && digitAt(at) < 10; at++, power--) value = value * 10 + digitAt(at);
+    const start = at + 1;
+    at = inline.always(readDigits(start, end, digits));
+    power = i32(start - at);
     if (power === 0) return TEXT_SHAPE;
     length -= power;
   }
@@ -88,7 +109,6 @@ function readFraction(first: usize, at: usize, end: usize, value: u64, isNegativ
   }
   if (length > 19) return UNSURE_SHAPE;
 
-  digits = value;
   exponent = power;
   if (digits >= 1_000_000_000_000_000) dropTrailingZeros();
   if (abs(exponent) > MAX_EXACT_POWER) return UNSURE_SHAPE;

@@ -17,19 +17,17 @@ export function numberTexts(type: i32, table: usize, slots: usize, count: usize,
     store<i32>(ids + 4 * i, id);
     store<i32>(ranks + 4 * id, 1);
   }
-  let size = 0;
+  // In the order of their ids, the entries lie at rising addresses, which is how the sort reads them fastest.
   const buckets = load<usize>(table);
   for (let bucket = buckets; bucket <= buckets + 8 * load<u32>(table, 4); bucket += 8) {
     const entry = load<usize>(bucket, 4);
-    store<usize>(pairs + size * PAIR_BYTES, entry, 8);
-    size += i32(entry !== 0);
+    if (entry !== 0) store<usize>(pairs + load<i32>(entry) * PAIR_BYTES, entry, 8);
   }
   let used = 0;
-  for (let i = 0; i < size; i++) {
-    const entry = entryOf(pairs, i);
-    store<usize>(pairs + used * PAIR_BYTES, entry, 8);
-    store<i32>(pairs + used * PAIR_BYTES, load<i32>(entry), 12);
-    used += load<i32>(ranks + 4 * load<i32>(entry));
+  for (let id = 0; id < tableSize(table); id++) {
+    store<usize>(pairs + used * PAIR_BYTES, entryOf(pairs, id), 8);
+    store<i32>(pairs + used * PAIR_BYTES, id, 12);
+    used += load<i32>(ranks + 4 * id);
   }
   sortTexts(type, pairs, used);
   for (let rank = 0; rank < used; rank++) store<i32>(ranks + 4 * load<i32>(pairs + rank * PAIR_BYTES, 12), rank);

@@ -32,7 +32,7 @@ export async function readHeader(window: TextWindow, options: CsvOptions, isDecl
     notes.push(`The fields are parted by ${JSON.stringify(delimiter)}. Pinot needs that in the delimiter option.`);
   }
   const dialect = withDelimiter(delimiter);
-  const [first, second] = await peekRecords(window, dialect, 2);
+  const [first, ...rest] = await peekRecords(window, dialect, PEEKED_RECORDS);
   const given = options.header === undefined ? undefined : await givenNames(options.header, dialect, notes);
   if (given && !options.skipsHeader) {
     return {
@@ -47,12 +47,17 @@ export async function readHeader(window: TextWindow, options: CsvOptions, isDecl
 
   if (!given) {
     window.checkUtf8(first.end, linesBefore + 1);
-    checkHeader(first, second, linesBefore);
+    checkHeader(first, rest, linesBefore);
+    if (2 * first.fields.filter((name) => /^-?[\d.]+$/.test(name)).length >= first.width) {
+      notes.push(
+        'The first row names the columns, though it holds numbers. If it is data, set the reader option "header".',
+      );
+    }
   }
   // Spaces after the delimiters of the header show that they are layout, and not data.
   const headerText = new TextDecoder().decode(window.bytes.subarray(first.start, first.end));
-  const isSpaced =
-    first.width > 1 && headerText.split(`${delimiter} `).length >= first.width && !isAllQuoted(headerText, dialect);
+  const unquoted = quote ? headerText.split(quote).filter((_, i) => i % 2 === 0) : [headerText];
+  const isSpaced = first.width > 1 && unquoted.join('x').split(`${delimiter} `).length >= first.width;
   return {
     ...uniqueNames(given ?? first.fields, notes),
     start: window.offset + first.end,
@@ -60,10 +65,6 @@ export async function readHeader(window: TextWindow, options: CsvOptions, isDecl
     notes,
     dialect: { ...dialect, trims: options.trims ?? isSpaced },
   };
-}
-
-function isAllQuoted(line: string, { delimiter, quote = '' }: Dialect): boolean {
-  return quote !== '' && line.includes(quote + delimiter + quote);
 }
 
 /** Of the delimiters that part the first record, the one under which most of the next records are as wide. */
@@ -93,7 +94,7 @@ async function findDelimiter(
 
 function checkHeader(
   { fault, fields, width, line }: PeekedRecord,
-  next: PeekedRecord | undefined,
+  rest: readonly PeekedRecord[],
   linesBefore: number,
 ): void {
   const fail = (message: string): never => {
@@ -101,11 +102,17 @@ function checkHeader(
   };
   if (fault) fail(Object.values(describeFault(fault, 0)).join(' '));
   if (width > MAX_COLUMNS) fail(`The header has ${width} columns, and the limit is ${MAX_COLUMNS}. Split the file.`);
-  const isLoneName = fields.slice(1).every((name) => name === '');
-  if (isLoneName && width !== 2 && next && next.fields.filter(Boolean).length > 1) {
+  const filled = (record: readonly string[]): number => record.filter(Boolean).length;
+  const next = rest.find((record) => filled(record.fields) > 1);
+  // Of two columns, one may well have no name. A lone wide row further down is a ragged row, and is reported as one.
+  const isTitle =
+    width === 1
+      ? next === rest[0] || rest.slice(-2).every((record) => record.width > 1)
+      : width > 2 && filled(fields) < 2;
+  if (next && isTitle) {
     fail(
-      'The header names at most one column, but the next row has more. Remove any title or empty row above the header; ' +
-        'or set the reader option "delimiter", or put quotes around values that hold a comma.',
+      `The header names at most one column, but line ${linesBefore + next.line} has more. Remove any title or empty row ` +
+        'above the header; or set the reader option "delimiter"; or put quotes around values that hold the delimiter.',
     );
   }
 }
