@@ -70,6 +70,13 @@ test('a LONG sum is exact, and an error past 64 bits', async () => {
   await expect(cluster.run(sum(1))).rejects.toThrow('overflows LONG');
 });
 
+test('values too long to hold for a batch are refused by name', async () => {
+  const { scan, store } = tableOf([1000], [(row) => row]);
+  const args: Expr[] = [{ kind: 'cast', type: 'STRING', args: [column(0)] }, int(300_000)];
+  const plan = select(scan, { kind: 'call', type: 'STRING', name: 'repeat', args });
+  await expect(clusterOf(store, 1).run(plan)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+});
+
 test('segments whose bounds rule a filter out are not read, nor is a column whose bounds rule it in', async () => {
   const { scan, store } = tableOf([100, 100, 100], [(row) => row]);
   const { rows, counters } = await clusterOf(store, 2).run(

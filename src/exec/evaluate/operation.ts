@@ -1,11 +1,16 @@
-import type { SqlType, Value } from '../../base/types.ts';
+import { TastevinError } from '../../base/errors.ts';
+import { isArrayType, type SqlType, type Value } from '../../base/types.ts';
 import type { Operation } from '../../expr/expression.ts';
 import type { ScalarBody } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
+import { widthOf } from '../../kernels/lanes.ts';
 import { constantOf, readValues, writeValues } from '../vectors/columns.ts';
 import type { Vector } from '../vectors/vector.ts';
 import type { Compiler, Evaluator } from './evaluator.ts';
 import { kernelFor } from './kernel-operations.ts';
+
+/** The most characters, bytes or elements in one batch's results, which are held outside the heap and its budget. */
+const MOST_EXTENT = 2 ** 28;
 
 /**
  * An operation runs as a kernel if it has one, and else as its JavaScript body. The body also takes over a batch on
@@ -32,6 +37,8 @@ function applyBody(body: ScalarBody, type: SqlType, args: readonly Vector[], len
 
   const columns = varying.map((index) => readValues(args[index], arena));
   const results = new Array<Value>(length);
+  const isVariable = widthOf(type) === 0 || isArrayType(type);
+  let extent = 0;
   for (let i = 0; i < length; i++) {
     let hasNull = false;
     for (let c = 0; c < columns.length; c++) {
@@ -39,7 +46,15 @@ function applyBody(body: ScalarBody, type: SqlType, args: readonly Vector[], len
       row[varying[c]] = value;
       if (value === null) hasNull = true;
     }
-    results[i] = hasNull && !body.seesNulls ? null : body.apply(row);
+    const result = (results[i] = hasNull && !body.seesNulls ? null : body.apply(row));
+    if (isVariable && result !== null && (extent += (result as string).length) > MOST_EXTENT) throw tooLong();
   }
   return writeValues(type, results, arena);
+}
+
+function tooLong(): TastevinError {
+  return new TastevinError(
+    'LIMIT_EXCEEDED',
+    'An expression gives more than 256 MiB for one batch of rows. Filter the rows, or make its values shorter.',
+  );
 }
