@@ -10,8 +10,8 @@ const KEYWORDS =
   'select distinct from where group by having order asc desc nulls first last limit offset as and or not in is ' +
   'between like case when then else end cast filter explain plan for set';
 const FUNCTIONS =
-  'count sum min max avg distinctcount abs ceil floor round round_decimal sqrt lower upper length trim substr concat replace ' +
-  'coalesce nullif now datetrunc year month dayofweek hour';
+  'count sum min max avg distinctcount abs ceil floor round round_decimal sqrt lower upper length trim ' +
+  'substr concat replace coalesce nullif now datetrunc year month dayofweek hour';
 
 const dialect = SQLDialect.define({
   keywords: KEYWORDS,
