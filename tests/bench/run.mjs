@@ -49,7 +49,10 @@ try {
 
   const results = [];
   for (const { name, sql, duckdb = sql } of queries) {
-    const our = await measure(ours, sql).catch((error) => console.error(`${name} did not run: ${error.message}`));
+    const our = await measure(ours, sql).catch((error) => {
+      if (!error.message.includes('does not support')) throw error;
+      console.error(`${name} is left out: it is not supported.`);
+    });
     if (!our) continue;
     const their = await measure(duck, duckdb);
     check(name, our.rows, their.rows);
