@@ -4,6 +4,7 @@ import type { FieldSpec, Schema } from '../model/schema.ts';
 import type { TableConfig } from '../model/table-config.ts';
 import { NAN_SHAPE } from '../segment/assembly/codes.ts';
 import { MAX_COLUMNS } from '../spi/reader.ts';
+import { nanNote } from './columns/pinot-notes.ts';
 import { NUMBER_SHAPES, typeFor } from './columns/shapes.ts';
 import { atPlace, type ReadFile } from './read-files.ts';
 import { listed, shown } from './tally.ts';
@@ -33,8 +34,10 @@ export function inferTable(table: string, files: readonly ReadFile[]): InferredT
   if (fields.size === 0 || fields.size > MAX_COLUMNS) {
     const message =
       fields.size === 0
-        ? `There is nothing to make a table of: ${inputs} is empty, or names no columns. Choose a file that holds records.`
-        : `There are ${fields.size} columns in ${inputs}, and the limit is ${MAX_COLUMNS}. Load the files into separate tables.`;
+        ? `There is nothing to make a table of: ${inputs} is empty, or names no columns. ` +
+          'Choose a file that holds records.'
+        : `There are ${fields.size} columns in ${inputs}, and the limit is ${MAX_COLUMNS}. ` +
+          'Load the files into separate tables.';
     throw new TastevinError('INVALID_INPUT', message, { file: files[0]?.name });
   }
 
@@ -93,9 +96,7 @@ function inferenceNotes(fields: ReadonlyMap<string, FieldFacts>): string[] {
     if (type === 'STRING' && firstText && (shapes & NUMBER_SHAPES || FORMATTED_NUMBER.test(firstText.text))) {
       notes.push(`${firstText.subject} is not a plain number, so the column ${shown(name)} is a STRING.`);
     }
-    if (type === 'DOUBLE' && shapes & NAN_SHAPE) {
-      notes.push(`The column ${shown(name)} keeps its NaN values. Pinot's own ingestion would make them null.`);
-    }
+    if (type === 'DOUBLE' && shapes & NAN_SHAPE) notes.push(nanNote(name));
   }
   const unnamed = [...fields].filter(([, { isUnnamed }]) => isUnnamed).map(([name]) => name);
   if (unnamed.length > 0)

@@ -7,12 +7,13 @@ import { openSource, unwrap, type Wrapping } from './source/open-source.ts';
 const PARALLEL_RANGES = 8;
 const MIN_RANGE_SHARE = 1 / 4;
 
+/** A control character must follow a magic word, which could also be a column's name. */
 const OTHER_FORMATS: readonly (readonly [RegExp, string])[] = [
-  [/^PAR1\p{Cc}/u, 'a Parquet file'],
-  [/^Obj\p{Cc}/u, 'an Avro file'],
-  [/^ORC(?![\t\r\n][ -~]{4})\p{Cc}/u, 'an ORC file'],
-  [/^ARROW1\p{Cc}/u, 'an Arrow file'],
-  [/^PK\p{Cc}{2}/u, 'a zip archive or an Excel workbook'],
+  [/^PAR1[^\t\n\r -\xff]/, 'a Parquet file'],
+  [/^Obj[^\t\n\r -\xff]/, 'an Avro file'],
+  [/^ORC.{0,8}[^\t\n\r -\xff]/s, 'an ORC file'],
+  [/^ARROW1[^\t\n\r -\xff]/, 'an Arrow file'],
+  [/^PK[^\t\n\r -\xff]/, 'a zip archive or an Excel workbook'],
   [/^(\(\xb5\/\xfd|BZh\d1AY|\xfd7zXZ)/, 'compressed with zstd, bzip2 or xz'],
   [/^\xd0\xcf.\xe0/, 'an old Excel workbook'],
   [/^%PDF-/, 'a PDF document'],

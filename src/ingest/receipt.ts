@@ -44,7 +44,8 @@ function rowNotes({ name, parts }: ReadFile): string[] {
   } else if (parts.every(({ segments }) => segments.length === 0)) notes.push(`${name} has no rows.`);
   if (sum('mendedCount') > 0) {
     notes.push(
-      `${name}: Rows of the wrong width: ${sum('mendedCount')}. Under continueOnError, missing fields became null and surplus ones were dropped.`,
+      `${name}: Rows of the wrong width: ${sum('mendedCount')}. ` +
+        'Under continueOnError, missing fields became null and surplus ones were dropped.',
     );
   }
   return notes;
@@ -59,7 +60,8 @@ export function matchFields({ name, parts }: ReadFile, { columns, isDeclared }: 
   const unused = isDeclared ? [...fields].filter((field) => !names.has(field)) : [];
   if (missing.length === names.size) {
     const message =
-      `None of its fields (${listed([...fields])}) is a column of the table (${listed(missing)}), so every value would be null. ` +
+      `None of its fields (${listed([...fields])}) is a column of the table (${listed(missing)}), ` +
+      'so every value would be null. ' +
       'Names must match in case too. For a CSV file with no header, set the reader option "header".';
     throw new TastevinError('INVALID_INPUT', atPlace(name, undefined, message), { file: name });
   }

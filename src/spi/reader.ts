@@ -58,7 +58,7 @@ export interface ReadSummary {
 
 export interface ReaderPlugin<FileLayout extends Layout = Layout> {
   inspect(source: ByteSource, settings: ReaderSettings): Promise<FileLayout>;
-  /** Where the first record at or after `offset` probably starts. Ingestion finds out a wrong guess, and reads again. */
+  /** Where the first record at or after `offset` probably starts. After a wrong guess, ingestion reads again. */
   guessStart(source: ByteSource, layout: FileLayout, offset: number): Promise<number>;
   read(source: ByteSource, layout: FileLayout, range: ReadRange): AsyncGenerator<Batch, ReadSummary>;
 }

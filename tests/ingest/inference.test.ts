@@ -157,7 +157,9 @@ describe('more rows for an inferred table', () => {
   };
 
   test('are read as losslessly', async () => {
-    expect((await append('s,x\n007,NaN\n a ,3')).values).toEqual({ n: [null, null], x: [NaN, 3], s: ['007', ' a '] });
+    const { values, notes } = await append('s,x\n007,NaN\n a ,3');
+    expect(values).toEqual({ n: [null, null], x: [NaN, 3], s: ['007', ' a '] });
+    expect(notes).toContainEqual(expect.stringContaining('NaN'));
   });
 
   test.each([

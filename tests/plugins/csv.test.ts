@@ -282,6 +282,10 @@ test.each([
   await expect(load('a,b', { readerOptions })).rejects.toMatchObject({ code: 'INVALID_CONFIG' });
 });
 
+test.each(['PK', 'Obj', 'ORC', 'PAR1'])('a column named %s is no sign of another format', async (name) => {
+  expect((await load(`${name}\r\n1\r\n`)).values).toEqual({ [name]: [1] });
+});
+
 test('a column with no name and no value is left out', async () => {
   expect((await load(',a,b,\n0,1,2,')).columnNames).toEqual(['column_1', 'a', 'b']);
 });

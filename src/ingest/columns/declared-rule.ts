@@ -115,10 +115,8 @@ function toInteger(text: string, allowsFraction: boolean, type: DataType, counts
     type === 'TIMESTAMP'
       ? Math.abs(Number(value)) <= MAX_TIMESTAMP
       : BigInt.asIntN(type === 'INT' ? 32 : 64, value) === value;
-  if (!fits)
-    return new Misfit(
-      `is outside the range of ${type}${allowsFraction ? ', and Pinot would store another number' : ''}. Declare a wider type.`,
-    );
+  const onPinot = allowsFraction ? ', and Pinot would store another number' : '';
+  if (!fits) return new Misfit(`is outside the range of ${type}${onPinot}. Declare a wider type.`);
   if (fraction) counts.valuesRounded++;
   return value;
 }

@@ -23,7 +23,8 @@ export function noteDepartures(column: Column, spec: FieldSpec, context: LoadCon
   if (!column.listOffsets && separator < 0x80 && (column.values as Uint8Array).includes(separator)) {
     tally.note(
       `list ${name}`,
-      `${subject} that hold ${shown(listDelimiter!)}. Pinot would split them and fail, unless multiValueDelimiterEnabled is false.`,
+      `${subject} that hold ${shown(listDelimiter!)}. ` +
+        'Pinot would split them and fail, unless multiValueDelimiterEnabled is false.',
     );
   }
 }
@@ -34,6 +35,10 @@ export function noteNul(name: string, { values }: Column, { tally }: LoadContext
     `nul ${name}`,
     `The column ${shown(name)} keeps whole its values that hold U+0000. Pinot would cut them there.`,
   );
+}
+
+export function nanNote(name: string): string {
+  return `The column ${shown(name)} keeps its NaN values. Pinot's own ingestion would make them null.`;
 }
 
 function hasLongText({ values, offsets }: Column): boolean {

@@ -1,5 +1,6 @@
 import { isArrayType, type Scalar } from '../../base/types.ts';
 import type { TableColumn } from '../../model/columns.ts';
+import { NAN_SHAPE } from '../../segment/assembly/codes.ts';
 import { buildColumn } from '../../segment/build-column.ts';
 import type { Cells } from '../../segment/builder-heap.ts';
 import { ListRows } from '../../segment/list-rows.ts';
@@ -13,7 +14,7 @@ import { declaredRule } from './declared-rule.ts';
 import { splitLists } from './lists.ts';
 import { valueIn, type LoadContext, type SegmentLoader } from './loader.ts';
 import { losslessRule } from './lossless-rule.ts';
-import { noteDepartures } from './pinot-notes.ts';
+import { nanNote, noteDepartures } from './pinot-notes.ts';
 import { Misfit, type Rule } from './rule.ts';
 
 /** How to fill columns whose types are known. */
@@ -54,7 +55,8 @@ function refuseValues({ rowCount, lineOf }: Batch, { name, valueAt }: Field): vo
     if (!valueAt(row)) continue;
     throw badInput(
       lineOf(row),
-      `The table has no column ${shown(name)}, so its values would be lost. Load all of the files together, in place of the table.`,
+      `The table has no column ${shown(name)}, so its values would be lost. ` +
+        'Load all of the files together, in place of the table.',
     );
   }
 }
@@ -129,8 +131,9 @@ class ColumnLoader {
       );
       return null;
     };
-    const { roundedCount } = this.#slots.append(cells, { ...this.#rule, convert });
+    const { shapes, roundedCount } = this.#slots.append(cells, { ...this.#rule, convert });
     tally.counts.valuesRounded += roundedCount;
+    if (shapes & NAN_SHAPE) tally.note(`nan ${name}`, nanNote(name));
   }
 
   #checkTimes(first: number, { rowCount, lineOf }: Batch): void {

@@ -111,7 +111,8 @@ function checkHeader(
       : width > 2 && filled(fields) < 2;
   if (next && isTitle) {
     fail(
-      `The header names at most one column, but line ${linesBefore + next.line} has more. Remove any title or empty row ` +
+      `The header names at most one column, but line ${linesBefore + next.line} has more. ` +
+        'Remove any title or empty row ' +
         'above the header; or set the reader option "delimiter"; or put quotes around values that hold the delimiter.',
     );
   }

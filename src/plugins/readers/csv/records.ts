@@ -64,7 +64,9 @@ export function describeFault({ code, detail }: Scan['fault'], width: number): F
   if (code === RAGGED_ROW) {
     return {
       cause: `The row has ${detail} ${detail === 1 ? 'field' : 'fields'}, but the header has ${width}.`,
-      remedy: `${detail > width ? 'Put quotes around a value that holds the delimiter' : 'Add the missing fields'}, or set the reader option skipUnParseableLines to leave such rows out.`,
+      remedy:
+        (detail > width ? 'Put quotes around a value that holds the delimiter' : 'Add the missing fields') +
+        ', or set the reader option skipUnParseableLines to leave such rows out.',
     };
   }
   return {
