@@ -49,6 +49,8 @@ export interface ScalarFunction extends Definition {
   readonly isVolatile?: true;
   /** It may leave an argument uncomputed, so a constant one that fails is no error until a row needs it. */
   readonly isLazy?: true;
+  /** For a body that may run without end. Constants are folded only if they pass, since planning cannot be stopped. */
+  readonly isQuickFor?: (args: readonly Value[]) => boolean;
   readonly lower?: (args: readonly Expr[], site: CallSite) => Expr;
   readonly apply?: RowFunction;
   /** In place of `apply`, for a body that has types or constants to look at first. It throws if they are wrong. */

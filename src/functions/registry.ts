@@ -66,6 +66,7 @@ export class FunctionRegistry implements FunctionRuntime {
       apply: operation.args.length === 1 ? (args) => body(args[0]) : (args) => body(...args),
       seesNulls: definition.seesNulls ?? false,
       isDeterministic: !definition.isVolatile,
+      isQuickFor: definition.isQuickFor,
     };
   }
 

@@ -10,6 +10,8 @@ export interface ScalarBody {
   readonly seesNulls: boolean;
   /** If false, as for RAND, it runs for every row and is never folded or shared between rows. */
   readonly isDeterministic: boolean;
+  /** If given, `apply` may run without end on values that do not pass. */
+  readonly isQuickFor?: (args: readonly Value[]) => boolean;
 }
 
 /** An aggregate written in JavaScript. Rows whose first argument is null are not passed to it. */

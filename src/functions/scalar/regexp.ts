@@ -1,5 +1,6 @@
 import { onAnyElement } from '../../expr/build.ts';
 import type { Call, Expr } from '../../expr/expression.ts';
+import { isQuickMatch } from '../backtracking.ts';
 import {
   badArgument,
   checkedLength,
@@ -51,6 +52,7 @@ export const REGEXP: FunctionFamily = {
       ],
       summary: "Whether a pattern in Java's syntax matches anywhere in the text. Mode `'i'` ignores case.",
       lower: ([text, ...rest], site) => onAnyElement(text, (value) => site.call('BOOLEAN', [value, ...rest])),
+      isQuickFor: isQuickMatch,
       prepare: ({ args }) => {
         const patternOf = patternArgument(args[1], args[2]);
         return (text: string, source: string) => firstMatch(patternOf(source), text) !== null;
@@ -60,6 +62,7 @@ export const REGEXP: FunctionFamily = {
       names: ['regexpExtract', 'regexpExtractVar'],
       signatures: ['text STRING, pattern STRING, [group INT], [otherwise STRING] -> STRING'],
       summary: "The first match, or one of its groups. With no match it gives `otherwise`, by default ''.",
+      isQuickFor: isQuickMatch,
       prepare: ({ args }) => {
         const patternOf = patternArgument(args[1]);
         return (text: string, source: string, group = 0, otherwise = '') => {
@@ -75,6 +78,7 @@ export const REGEXP: FunctionFamily = {
       ],
       summary:
         'Replaces every match after position `from`, or the one `occurrence`; both count from 0. `$1` is a group.',
+      isQuickFor: isQuickMatch,
       prepare: replacer,
     },
   ],

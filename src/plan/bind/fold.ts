@@ -48,12 +48,14 @@ export class Folder {
     if (operation.args.length > MAX_ARGUMENTS) {
       throw new TastevinError('LIMIT_EXCEEDED', `A function or ARRAY takes at most ${MAX_ARGUMENTS} values.`);
     }
-    const { apply, seesNulls, isDeterministic } = this.functions.bodyOf(operation);
+    const { apply, seesNulls, isDeterministic, isQuickFor } = this.functions.bodyOf(operation);
     const args: readonly Expr[] = operation.args;
     if (!seesNulls && args.some((arg) => isLiteral(arg, null))) return literal(operation.type, null);
     if (!isDeterministic || !args.every((arg): arg is Literal => arg.kind === 'literal')) return operation;
+    const values = args.map(({ value }) => value);
+    if (isQuickFor?.(values) === false) return operation;
     try {
-      return literal(operation.type, apply(args.map(({ value }) => value)));
+      return literal(operation.type, apply(values));
     } catch (error) {
       if (mayBeSkipped && error instanceof TastevinError) return operation;
       throw error;
