@@ -1,27 +1,31 @@
 import { arrayOf, type SqlType } from '../base/types.ts';
+import { ADVICE_TO_FORCE } from './advice.ts';
 import { fieldSpecs } from './columns.ts';
-import type { Problem } from './document.ts';
+import type { Path, Problem } from './document.ts';
 import { fieldsWithPaths } from './parse-schema.ts';
 import type { FieldSpec, Schema } from './schema.ts';
 
-const FORCE = 'To make it anyway, add force=true to the URL, or -force to AddSchema.';
-
-/** What Pinot calls backward incompatible: a column removed or retyped, or a primary key changed. */
+/** What Pinot calls backward incompatible. One problem names every such change, since forcing makes them all. */
 export function* incompatibleChanges(schema: Schema, previous: Schema): Generator<Problem> {
+  const changes = [...breakingChanges(schema, previous)];
+  if (changes.length === 0) return;
+  const list = new Intl.ListFormat('en').format(changes.map(({ change }) => change));
+  const message = `This ${list}, which is a backward incompatible change to ${schema.schemaName}. ${ADVICE_TO_FORCE}`;
+  yield { path: changes[0].path, message };
+}
+
+function* breakingChanges(schema: Schema, previous: Schema): Generator<{ path: Path; change: string }> {
   const fields = new Map(fieldsWithPaths(schema).map(([field, path]) => [field.name, { field, path }]));
   for (const old of fieldSpecs(previous)) {
     const { field, path = [] } = fields.get(old.name) ?? {};
-    if (field && typeOf(field) === typeOf(old)) continue;
-    const change = field ? `changes "${old.name}" from ${typeOf(old)} to ${typeOf(field)}` : `removes "${old.name}"`;
-    const message = `This ${change}, which is a backward incompatible change to ${schema.schemaName}. ${FORCE}`;
-    yield { path: field ? [...path, 'dataType'] : [], message };
+    if (!field) yield { path, change: `removes "${old.name}"` };
+    else if (typeOf(field) !== typeOf(old)) {
+      yield { path: [...path, 'dataType'], change: `changes "${old.name}" from ${typeOf(old)} to ${typeOf(field)}` };
+    }
   }
   const [before, after] = [previous, schema].map(({ primaryKeyColumns = [] }) => JSON.stringify(primaryKeyColumns));
   if (before !== '[]' && before !== after) {
-    yield {
-      path: ['primaryKeyColumns'],
-      message: `Changing the key from ${before} is backward incompatible. ${FORCE}`,
-    };
+    yield { path: ['primaryKeyColumns'], change: `changes the primary key from ${before} to ${after}` };
   }
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ADVICE_TO_FORCE } from '../../src/model/advice.ts';
 import { CONFIG, CSV, openEmpty, openSales, SCHEMA } from './fixtures.ts';
 
 const withAmount = (dataType) => ({ ...SCHEMA, metricFieldSpecs: [{ name: 'amount', dataType }] });
@@ -31,6 +32,16 @@ test('a schema comes back with its 64-bit default whole, and can be sent again a
   const printed = await must('GET', '/schemas/sales');
   expect(printed).toMatchObject({ metricFieldSpecs });
   expect((await must('PUT', '/schemas/sales', printed)).unrecognizedProperties).toEqual({});
+});
+
+test('a refusal lists every change that forcing would make', async () => {
+  const { call, must } = await openEmpty();
+  const columns = (types) => Object.entries(types).map(([name, dataType]) => ({ name, dataType }));
+  const before = { dimensionFieldSpecs: columns({ a: 'INT', b: 'INT', c: 'INT' }), primaryKeyColumns: ['a'] };
+  await must('POST', '/schemas', { schemaName: 's', ...before });
+  const { body } = await call('PUT', '/schemas/s', { schemaName: 's', dimensionFieldSpecs: columns({ a: 'LONG' }) });
+  expect(body.error).toContain('changes "a" from INT to LONG, removes "b", removes "c", and changes the primary key');
+  expect(body.error.endsWith(ADVICE_TO_FORCE)).toBe(true);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.ts';
+import { ADVICE_TO_FORCE } from '../../model/advice.ts';
 import { configTemplate, schemaTemplate } from '../sample/templates.ts';
 import { callController, getJson, path } from './controller.ts';
 import { Draft, type Tools } from './draft.ts';
@@ -9,9 +10,6 @@ export interface Definition {
   readonly schema: Draft;
   readonly config: Draft;
 }
-
-/** How the controller ends a refusal that `force` would lift. Here a button does that. */
-const ADVICE_TO_FORCE = / To make it anyway,.*$/;
 
 function loadTools(): Promise<Tools> {
   return import('../text/config-text.ts');
@@ -105,8 +103,8 @@ export class Drafts {
   }
 
   private refuse(draft: Draft, message: string): undefined {
-    const reason = message.replace(ADVICE_TO_FORCE, ' Check your edit for others like it.');
-    draft.refusal = { reason, canForce: ADVICE_TO_FORCE.test(message) };
+    const canForce = message.endsWith(ADVICE_TO_FORCE);
+    draft.refusal = { reason: canForce ? message.slice(0, -ADVICE_TO_FORCE.length).trimEnd() : message, canForce };
     this.session.changed();
     return undefined;
   }
