@@ -6,4 +6,4 @@ export async function instantiateWasm<Exports>(base64: string, memory: WebAssemb
 }
 
 export const WASM_PAGE_BYTES = 65_536;
-export const WASM_RESERVED_BYTES = WASM_PAGE_BYTES;
+export const WASM_RESERVED_BYTES = 65_536;

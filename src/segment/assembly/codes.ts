@@ -31,7 +31,6 @@ export const INTEGER_SHAPES = INT_SHAPE | LONG_SHAPE | WIDE_LONG_SHAPE;
 
 // The data types, in the order of `DATA_TYPES`.
 export const INT_TYPE = 0;
-export const LONG_TYPE = 1;
 export const FLOAT_TYPE = 2;
 export const DOUBLE_TYPE = 3;
 export const BIG_DECIMAL_TYPE = 4;
