@@ -113,3 +113,9 @@ test('a load that ends while the user is writing leaves their SQL alone', async 
   await expect(ui.button(/^people 2 rows/)).toBeVisible();
   await expect(ui.editor()).toHaveText('SELECT 1');
 });
+
+test('reader options are offered for any fault in the content, whatever its words', async ({ ui }) => {
+  await ui.drop({ 'quoted.csv': 'a,b\n1,"2\n' });
+  await expect(ui.alert).not.toContainText('reader option');
+  await expect(ui.button('Try again')).toBeVisible();
+});

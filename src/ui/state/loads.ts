@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.ts';
+import { messageOf, TastevinError } from '../../base/errors.ts';
 import type { LoadOptions, Progress, Receipt } from '../../protocol/api.ts';
 import type { Notices } from './notices.ts';
 import { wasStopped, type Session } from './session.ts';
@@ -47,7 +47,8 @@ export class Loads {
       return receipt;
     } catch (error) {
       const detail = messageOf(error);
-      const retry = upload?.readerOptions || detail.includes('reader option') ? upload : undefined;
+      const isAboutContent = error instanceof TastevinError && error.code === 'INVALID_INPUT';
+      const retry = upload?.readerOptions || isAboutContent ? upload : undefined;
       this.notices.add(
         wasStopped(error)
           ? { kind: 'info', title: `Stopped loading ${label}`, detail: 'Your tables are as they were.' }
