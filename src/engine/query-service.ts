@@ -6,6 +6,7 @@ import type { SegmentSource } from '../exec/planning/distribute.ts';
 import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
 import { createFunctionRegistry } from '../functions/registry.ts';
 import type { Explanation } from '../plan/explain.ts';
+import { mayBlock } from '../plan/may-block.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
 import type { SegmentMeta, SegmentReader } from '../segment/metadata.ts';
@@ -98,7 +99,10 @@ export class QueryService {
       timeoutMs <= LONGEST_TIMER_MS ? setTimeout(() => stop.abort(timedOut(timeoutMs)), timeoutMs) : undefined;
     try {
       for (;;) {
-        const execution = executePlan(plan, { segmentsOf, workers: workers.team(), local: this.#local, signal });
+        const team = workers.team();
+        // Unlike the workers, this thread cannot be replaced if it gets stuck.
+        const local = mayBlock(plan, this.#functions) ? team[0] : this.#local;
+        const execution = executePlan(plan, { segmentsOf, workers: team, local, signal });
         try {
           return await unlessAborted(execution, signal);
         } catch (error) {

@@ -43,8 +43,13 @@ export class Playground {
       return transfer;
     }, files);
     await expect(this.button(/^(Add|Choose) files$/).first()).toBeVisible();
-    await this.page.getByRole('heading', { name: 'Tastevin' }).dispatchEvent('dragenter', { dataTransfer });
-    await this.page.getByRole('heading', { name: /^Drop to/ }).dispatchEvent('drop', { dataTransfer });
+    const overlay = this.page.getByRole('heading', { name: /^Drop to/ });
+    // A real drag fires again and again, so it gets through once a dialog has finished closing.
+    await expect(async () => {
+      await this.page.getByRole('heading', { name: 'Tastevin' }).dispatchEvent('dragenter', { dataTransfer });
+      await expect(overlay).toBeVisible({ timeout: 500 });
+    }).toPass();
+    await overlay.dispatchEvent('drop', { dataTransfer });
   }
 
   /** Drops one file and waits for its first rows. */

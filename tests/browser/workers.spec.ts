@@ -93,3 +93,13 @@ test('a database of a newer format is refused, and no worker stays', async ({ pa
   expect(message).toContain('newer Tastevin');
   await expect.poll(() => page.workers().length, { timeout: 15_000 }).toBe(0);
 });
+
+test('a pattern that backtracks over a constant times out, and the next query runs', async ({ page, site }) => {
+  await page.goto(site.blank);
+  await openDatabase(page, site.app);
+  const outcomes = await page.evaluate(async () => {
+    const stuck = db.query(`SET timeoutMs = 200; SELECT regexp_like('${'a'.repeat(60)}!', '^(a+)+$')`);
+    return [await stuck.catch((error) => error.code), (await db.query(`SELECT regexp_like('a', 'a')`)).rows()];
+  });
+  expect(outcomes).toEqual(['TIMEOUT', [[true]]]);
+});
