@@ -2,7 +2,7 @@ import { quoteName } from '../../base/sql-names.ts';
 
 const COMMENT_OR_QUOTED = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'?|"[^"]*"?|`[^`]*`?/g;
 const LEADING_SETS = /^(?:\s*set\b[^;]*;)*\s*/i;
-const SINGLE_STAGE_LIMIT = 10;
+export const SINGLE_STAGE_LIMIT = 10;
 
 /** The same text, at the same offsets, with nothing left in comments or quotes that could pass for a keyword. */
 function masked(sql: string): string {
@@ -22,14 +22,53 @@ export function explained(sql: string): string {
   return isExplain(sql) ? sql : `${sql.slice(0, start)}EXPLAIN PLAN FOR ${sql.slice(start)}`;
 }
 
-function hasOwnLimit(sql: string): boolean {
+/** Masked, and with nothing left in brackets either. */
+function outermost(sql: string): string {
   let depth = 0;
-  for (const [token] of masked(sql).matchAll(/[()]|\b(?:limit|fetch)\b/gi)) {
-    if (token === '(') depth++;
-    else if (token === ')') depth--;
-    else if (depth === 0) return true;
-  }
-  return false;
+  return masked(sql).replace(/[([]|[)\]]|[^()[\]]+/g, (token) => {
+    if (token === '(' || token === '[') depth++;
+    else if (token === ')' || token === ']') depth--;
+    else if (depth === 0) return token;
+    return '?'.repeat(token.length);
+  });
+}
+
+function hasOwnLimit(sql: string): boolean {
+  return /\b(?:limit|fetch)\b/i.test(outermost(sql));
+}
+
+/** The comma-separated items of the outermost query's clause, which is the pattern's one group. */
+function clauseItems(sql: string, clause: RegExp): string[] {
+  const outer = outermost(sql);
+  const [start, end] = clause.exec(outer)?.indices?.[1] ?? [0, 0];
+  const uncommented = sql.replace(COMMENT_OR_QUOTED, (found) =>
+    /^[-/]/.test(found) ? ' '.repeat(found.length) : found,
+  );
+  return [...outer.slice(start, end).matchAll(/[^,]+/g)].map(({ index, 0: item }) =>
+    uncommented.slice(start + index, start + index + item.length).trim(),
+  );
+}
+
+/** For each ORDER BY key, its place among the result's `columns`, or -1 if the result does not show it. */
+export function sortColumns(sql: string, columns: readonly string[]): number[] {
+  const plain = (text: string): string => text.replace(/[\s"`]/g, '').toLowerCase();
+  const names = columns.map(plain);
+  const selected = clauseItems(sql, /\bselect\b(?:\s+distinct\b)?([^]*?)(?:\bfrom\b|$)/di).map((item) =>
+    plain(item.replace(/\bas\s+(?:\w+|"[^"]*")$/i, '')),
+  );
+  return clauseItems(sql, /\border\s+by\b([^]*?)(?:\b(?:limit|offset|fetch|option)\b|;|$)/di).map((item) => {
+    const key = plain(item.replace(/\bnulls\s+(?:first|last)$/i, '').replace(/\b(?:asc|desc)\s*$/i, ''));
+    if (/^\d+$/.test(key)) return Number(key) <= names.length ? Number(key) - 1 : -1;
+    return names.includes(key) || selected.length !== names.length ? names.indexOf(key) : selected.indexOf(key);
+  });
+}
+
+/** Which rows the outermost query's own LIMIT, OFFSET or FETCH keeps. */
+export function rowWindow(sql: string): { limit: number | undefined; offset: number } {
+  const outer = outermost(sql);
+  const limited = /\b(?:limit\s+(?:(\d+)\s*,\s*)?|fetch\s+(?:first|next)\s+)(\d+)/i.exec(outer);
+  const offset = limited?.[1] ?? /\boffset\s+(\d+)/i.exec(outer)?.[1] ?? 0;
+  return { limit: limited ? Number(limited[2]) : undefined, offset: Number(offset) };
 }
 
 /** Whether the answer stops just where single-stage's unwritten LIMIT would stop it. A SET outranks the switch. */
