@@ -8,8 +8,9 @@ import type { OpenOptions } from './protocol/api.ts';
 
 export { TastevinError, type ErrorCode, type ErrorPlace } from './base/errors.ts';
 export type { DataType, Scalar, SqlType, Value } from './base/types.ts';
-export type { Database, Files, LoadSource, QueryResult } from './client/database.ts';
+export type * from './client/database.ts';
 export type * from './protocol/api.ts';
+export type * from './protocol/cluster-api.ts';
 
 /** Opens a database, and makes it first if there is none of that name. */
 export async function open(options: OpenOptions = {}): Promise<Database> {

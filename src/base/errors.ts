@@ -19,6 +19,20 @@ export type ErrorCode =
   | 'STORAGE_DAMAGED'
   | 'STORAGE_UNAVAILABLE'
   | 'NETWORK'
+  /** Nothing answers at a cluster's address. */
+  | 'UNREACHABLE'
+  /** Something answers there, but the browser will not let the page read it. */
+  | 'CORS'
+  /** The page is HTTPS and the cluster is not. */
+  | 'MIXED_CONTENT'
+  /** A cluster's 401. */
+  | 'UNAUTHORIZED'
+  /** A cluster's 403. */
+  | 'FORBIDDEN'
+  /** A cluster failed or refused in some other way. */
+  | 'CLUSTER_ERROR'
+  /** A cluster took a segment, but does not serve it. */
+  | 'SEGMENT_NOT_SERVED'
   | 'CANCELLED'
   | 'TIMEOUT'
   | 'CLOSED'

@@ -68,7 +68,7 @@ function isList(value: unknown): value is readonly LoadSource[] {
   return Array.isArray(value) || tagOf(value) === 'FileList';
 }
 
-function isBlob(value: unknown): value is Blob {
+export function isBlob(value: unknown): value is Blob {
   return tagOf(value) === 'Blob' || tagOf(value) === 'File';
 }
 

@@ -9,6 +9,24 @@ import type {
   ResultColumn,
   ShellResult,
 } from '../protocol/api.ts';
+import type {
+  ClusterInfo,
+  ClusterOptions,
+  ClusterQueryOptions,
+  ClusterQueryStats,
+  ExportOptions,
+  FlushedSegment,
+  PullOptions,
+  PushOptions,
+  PushPlan,
+  PushReport,
+  RemoteTable,
+  Row,
+  SegmentStatus,
+  SegmentWriterOptions,
+  TableExport,
+  UploadOptions,
+} from '../protocol/cluster-api.ts';
 
 export type LoadSource = Blob | URL | string;
 
@@ -29,6 +47,41 @@ export interface Files {
   remove(path: string): Promise<void>;
 }
 
+export interface ClusterResult extends QueryResult {
+  readonly stats: ClusterQueryStats;
+}
+
+/** A real Pinot cluster, reached through its controller. */
+export interface Cluster {
+  /**
+   * Checks that a controller answers and takes the credentials, and makes it the default of later calls. From then on,
+   * jobs that name it push to it. The connection is in memory only, and ends with the database.
+   */
+  connect(options: ClusterOptions & { readonly controller: string | URL }): Promise<ClusterInfo>;
+  disconnect(): Promise<void>;
+  /** As `connect`, but changes nothing. */
+  info(options?: ClusterOptions): Promise<ClusterInfo>;
+  table(name: string, options?: ClusterOptions): Promise<RemoteTable>;
+  query(sql: string, settings?: ClusterQueryOptions): Promise<ClusterResult>;
+}
+
+/** Collects rows in code, and makes Pinot segments of them. It changes no table. */
+export interface SegmentWriter {
+  collect(rows: Row | readonly Row[]): void;
+  /** Makes one segment of the rows collected since the last flush. If it fails, they stay collected. */
+  flush(settings?: { signal?: AbortSignal }): Promise<FlushedSegment>;
+  /** Forgets the rows collected since the last flush. */
+  discard(): void;
+}
+
+/** Uploads tarballs to a table that a cluster has, and resolves once it serves them. */
+export interface SegmentUploader {
+  upload(
+    tarballs: Blob | readonly Blob[],
+    settings?: Pick<UploadOptions, 'signal' | 'onProgress'>,
+  ): Promise<SegmentStatus[]>;
+}
+
 export interface Database {
   /** Resolves once the rows are durable. A string is a URL. */
   load(source: LoadSource | readonly LoadSource[], options?: LoadOptions): Promise<Receipt>;
@@ -38,6 +91,19 @@ export interface Database {
   readonly files: Files;
   /** Runs curl and pinot-admin.sh lines against this database. */
   shell(command: string, settings?: Pick<LoadOptions, 'signal' | 'onProgress'>): Promise<ShellResult>;
+  /** Pinot's v3 `.tar.gz` of one segment, in the form that a push sends. */
+  exportSegment(table: string, segment: string, settings?: { signal?: AbortSignal }): Promise<Blob>;
+  /** The schema, config and tarballs that a push would send, and curl lines that send them. */
+  exportTable(table: string, options?: ExportOptions): Promise<TableExport>;
+  /** Compares a table with the cluster's, and changes nothing. */
+  planPush(table: string, options?: PushOptions): Promise<PushPlan>;
+  /** Resolves once the cluster serves every segment. After a failure, call it again: it sends only what is missing. */
+  push(table: string, options?: PushOptions): Promise<PushReport>;
+  /** Copies a cluster's table here. */
+  pull(table: string, options?: PullOptions): Promise<Receipt>;
+  readonly cluster: Cluster;
+  segmentWriter(table: string, options?: SegmentWriterOptions): Promise<SegmentWriter>;
+  segmentUploader(table: string, options?: Omit<UploadOptions, 'signal' | 'onProgress'>): SegmentUploader;
   /** Calls `listener` when a schema, table or segment changes, in this tab or another. Returns how to stop. */
   onChange(listener: () => void): () => void;
   close(): Promise<void>;

@@ -1,6 +1,5 @@
 import { onAbort } from '../base/abort.ts';
 import { messageOf, TastevinError, throwIfCancelled } from '../base/errors.ts';
-import type { LoadOptions, Progress } from '../protocol/api.ts';
 import { closedError, type CallTicket, type CoordinatorApi, type CoordinatorEvent } from '../protocol/coordinator.ts';
 import { Connection, type Link } from '../protocol/rpc.ts';
 import { invalidArgument } from './arguments.ts';
@@ -30,9 +29,9 @@ export class Session {
   }
 
   /** A cancelled call settles when the coordinator says how it ended, so a load that rejects has changed nothing. */
-  async call<T>(
+  async call<T, Progress = never>(
     send: (api: CoordinatorApi, ticket?: CallTicket) => Promise<T>,
-    { signal, onProgress }: Pick<LoadOptions, 'signal' | 'onProgress'> = {},
+    { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void } = {},
   ): Promise<T> {
     if (this.#closing) throw closedError();
     throwIfCancelled(signal);
@@ -68,7 +67,7 @@ export class Session {
     end();
   }
 
-  #emit(type: string, detail?: Progress): void {
+  #emit(type: string, detail?: unknown): void {
     this.#events.dispatchEvent(new CustomEvent(type, { detail }));
   }
 

@@ -1,10 +1,9 @@
 import { TastevinError } from '../base/errors.ts';
-import type { Progress } from '../protocol/api.ts';
 import type { CallTicket, CoordinatorEvent } from '../protocol/coordinator.ts';
 
 export interface CallSettings {
   readonly signal: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
+  readonly onProgress?: (progress: unknown) => void;
 }
 
 interface Call {
@@ -24,7 +23,7 @@ export class Calls {
     const call: Call = { id: ticket?.id, controller: new AbortController() };
     const { signal } = call.controller;
     const onProgress = ticket?.wantsProgress
-      ? (progress: Progress): void => this.emit({ event: 'progress', call: ticket.id, progress })
+      ? (progress: unknown): void => this.emit({ event: 'progress', call: ticket.id, progress })
       : undefined;
     const result = work({ signal, onProgress });
     this.#running.set(call, result);

@@ -6,6 +6,7 @@ import type { FileEntry, QueryOptions, Receipt, ShellResult } from '../protocol/
 import {
   closedError,
   type CallTicket,
+  type ClusterCalls,
   type CoordinatorApi,
   type CoordinatorEvent,
   type PlainLoadOptions,
@@ -37,10 +38,10 @@ export interface EngineSetup {
 
 /** The coordinator: answers the client's calls. Only the query path is loaded before it is first used. */
 export class Engine implements CoordinatorApi {
+  readonly services: Services;
   readonly #setup: EngineSetup;
   readonly #calls: Calls;
   readonly #ingestion: IngestService;
-  readonly #services: Services;
 
   constructor(setup: EngineSetup) {
     const { store, queryWorkers: workers, memoryBudget, now, emit } = setup;
@@ -49,10 +50,11 @@ export class Engine implements CoordinatorApi {
     this.#setup = setup;
     this.#calls = new Calls(emit);
     this.#ingestion = new IngestService(setup.ingestWorkers);
-    this.#services = {
+    this.services = {
       catalog,
       files,
       now,
+      network: { fetch: setup.fetch },
       query: (request) => queries.query(request),
       ingest: (request) => this.#ingestion.ingest(request),
     };
@@ -63,7 +65,7 @@ export class Engine implements CoordinatorApi {
 
   query(sql: string, options: QueryOptions = {}, ticket?: CallTicket): Promise<PlainResult> {
     return this.#calls.run(ticket, async ({ signal }) => {
-      const { columns, chunks, stats } = await this.#services.query({ sql, options, defaults: 'standard', signal });
+      const { columns, chunks, stats } = await this.services.query({ sql, options, defaults: 'standard', signal });
       return transfer({ columns, chunks, stats }, buffersOf(chunks.flat()));
     });
   }
@@ -75,21 +77,28 @@ export class Engine implements CoordinatorApi {
         import('./jobs/load.ts'),
         toInputs(sources, this.#setup.fetch, settings.signal),
       ]);
-      return load(this.#services, inputs, { ...options, ...settings });
+      return load(this.services, inputs, { ...options, ...settings });
     });
   }
 
   fetch(request: PlainRequest, ticket?: CallTicket): Promise<PlainResponse> {
     return this.#calls.run(ticket, async ({ signal }) => {
       const { handleRequest } = await import('./rest/router.ts');
-      return toPlainResponse(await handleRequest(this.#services, fromPlainRequest(request, signal)));
+      return toPlainResponse(await handleRequest(this.services, fromPlainRequest(request, signal)));
     });
   }
 
   shell(command: string, ticket?: CallTicket): Promise<ShellResult> {
     return this.#calls.run(ticket, async (settings) => {
       const { runShell } = await import('./shell/shell.ts');
-      return runShell(this.#services, command, settings);
+      return runShell(this.services, command, settings);
+    });
+  }
+
+  cluster(call: keyof ClusterCalls, args: readonly unknown[], ticket?: CallTicket): Promise<unknown> {
+    return this.#calls.run(ticket, async (settings) => {
+      const { clusterCalls } = await import('./cluster/calls.ts');
+      return Reflect.apply(clusterCalls(this.services, settings)[call], undefined, args) as unknown;
     });
   }
 
@@ -98,19 +107,19 @@ export class Engine implements CoordinatorApi {
   }
 
   writeFile(path: string, content: Blob): Promise<void> {
-    return this.#calls.run(undefined, () => this.#services.files.write(path, content));
+    return this.#calls.run(undefined, () => this.services.files.write(path, content));
   }
 
   readFile(path: string): Promise<Blob> {
-    return this.#calls.run(undefined, () => this.#services.files.read(path));
+    return this.#calls.run(undefined, () => this.services.files.read(path));
   }
 
   listFiles(folder: string): Promise<FileEntry[]> {
-    return this.#calls.run(undefined, () => this.#services.files.list(folder));
+    return this.#calls.run(undefined, () => this.services.files.list(folder));
   }
 
   removeFile(path: string): Promise<void> {
-    return this.#calls.run(undefined, () => this.#services.files.remove(path));
+    return this.#calls.run(undefined, () => this.services.files.remove(path));
   }
 
   close(): Promise<void> {

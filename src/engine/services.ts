@@ -1,3 +1,4 @@
+import type { Network } from '../cluster/network.ts';
 import type { IngestRequest, IngestResult } from '../ingest/request.ts';
 import type { FileEntry, QueryOptions, QueryStats, ResultColumn } from '../protocol/api.ts';
 import type { Catalog } from '../store/catalog.ts';
@@ -34,6 +35,7 @@ export interface Workspace {
 export interface Services {
   readonly catalog: Catalog;
   readonly files: Workspace;
+  readonly network: Network;
   /** Epoch millis. */
   now(): number;
   query(request: QueryRequest): Promise<QueryAnswer>;

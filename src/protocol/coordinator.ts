@@ -4,13 +4,29 @@ import type {
   FileEntry,
   LoadOptions,
   OpenOptions,
-  Progress,
   QueryOptions,
   QueryStats,
   Receipt,
   ResultColumn,
   ShellResult,
 } from './api.ts';
+import type {
+  ClusterInfo,
+  ClusterOptions,
+  ClusterQueryOptions,
+  ClusterQueryStats,
+  ExportOptions,
+  FlushedSegment,
+  PullOptions,
+  PushOptions,
+  PushPlan,
+  PushReport,
+  RemoteTable,
+  SegmentStatus,
+  SegmentWriterOptions,
+  TableExport,
+  UploadOptions,
+} from './cluster-api.ts';
 import type { PlainRequest, PlainResponse } from './http.ts';
 
 /** Stands for a call's signal and progress callback, which cannot cross threads. A call with neither has none. */
@@ -21,7 +37,7 @@ export interface CallTicket {
 
 /** Sent on the same endpoint as replies, so that a call's events come before its result. */
 export type CoordinatorEvent =
-  { readonly event: 'change' } | { readonly event: 'progress'; readonly call: number; readonly progress: Progress };
+  { readonly event: 'change' } | { readonly event: 'progress'; readonly call: number; readonly progress: unknown };
 
 export type PlainSource = { readonly url: string } | { readonly blob: Blob; readonly name?: string };
 
@@ -40,12 +56,40 @@ export interface CoordinatorSetup extends Settings {
   readonly host: MessagePort;
 }
 
+/** Options as they cross threads. */
+export type Plain<Options> = Omit<Options, 'signal' | 'onProgress' | 'controller'> & { readonly controller?: string };
+
+/** The calls that concern a cluster or Pinot's tarballs. Their code loads on first use, on both threads. */
+export interface ClusterCalls {
+  connect(options: Plain<ClusterOptions>): Promise<ClusterInfo>;
+  disconnect(): Promise<void>;
+  info(options: Plain<ClusterOptions>): Promise<ClusterInfo>;
+  table(options: Plain<ClusterOptions>, name: string): Promise<RemoteTable>;
+  query(options: Plain<ClusterQueryOptions>, sql: string): Promise<PlainResult & { stats: ClusterQueryStats }>;
+  planPush(options: Plain<PushOptions>, table: string): Promise<PushPlan>;
+  push(options: Plain<PushOptions>, table: string): Promise<PushReport>;
+  pull(options: Plain<PullOptions>, table: string): Promise<Receipt>;
+  upload(options: Plain<UploadOptions>, table: string, tarballs: readonly Blob[]): Promise<SegmentStatus[]>;
+  exportSegment(table: string, segment: string): Promise<Blob>;
+  exportTable(options: Plain<ExportOptions>, table: string): Promise<TableExport>;
+  /** Checks a writer's options, and gives them with nothing left to defaults. */
+  openWriter(options: SegmentWriterOptions, table: string): Promise<WriterSetup>;
+  /** `rows` are JSON Lines. */
+  flushWriter(setup: WriterSetup, rows: Blob, sequence: number): Promise<FlushedSegment>;
+}
+
+export interface WriterSetup extends Required<SegmentWriterOptions> {
+  readonly isInferred: boolean;
+  readonly columns: readonly ResultColumn[];
+}
+
 /** What the page asks of the coordinator. */
 export interface CoordinatorApi {
   load(sources: readonly PlainSource[], options: PlainLoadOptions, ticket?: CallTicket): Promise<Receipt>;
   query(sql: string, options?: QueryOptions, ticket?: CallTicket): Promise<PlainResult>;
   fetch(request: PlainRequest, ticket?: CallTicket): Promise<PlainResponse>;
   shell(command: string, ticket?: CallTicket): Promise<ShellResult>;
+  cluster(call: keyof ClusterCalls, args: readonly unknown[], ticket?: CallTicket): Promise<unknown>;
   cancel(call: number): Promise<void>;
   writeFile(path: string, content: Blob): Promise<void>;
   readFile(path: string): Promise<Blob>;
