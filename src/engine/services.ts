@@ -2,6 +2,7 @@ import type { Network } from '../cluster/network.ts';
 import type { IngestRequest, IngestResult } from '../ingest/request.ts';
 import type { FileEntry, QueryOptions, QueryStats, ResultColumn } from '../protocol/api.ts';
 import type { Catalog } from '../store/catalog.ts';
+import type { ExportRequest, Tarball } from '../v3/write/request.ts';
 import type { Column } from '../vector/column.ts';
 
 export interface QueryRequest {
@@ -41,4 +42,6 @@ export interface Services {
   query(request: QueryRequest): Promise<QueryAnswer>;
   /** Builds segments on the ingest workers. Call it inside `catalog.stage`, and commit what it returns. */
   ingest(request: IngestRequest): Promise<IngestResult>;
+  /** Writes tarballs on the ingest workers, in order and a few ahead of the caller. Use it inside `catalog.read`. */
+  exportSegments(request: ExportRequest): AsyncIterable<Tarball>;
 }
