@@ -1,10 +1,9 @@
 // The script of every worker. One script lets the roles share chunks, so that no code is downloaded twice.
+import { startPoolWorker } from '../src/engine/start.ts';
 import { serve, toPlainError } from '../src/protocol/rpc.ts';
 import { WORKER_NAME_PREFIX, type StartMessage, type WorkerReport, type WorkerRole } from '../src/protocol/workers.ts';
 import { startCoordinator } from './coordinator.ts';
-import { startIngestWorker, startQueryWorker } from './pool-worker.ts';
-
-const STARTERS = { coordinator: startCoordinator, query: startQueryWorker, ingest: startIngestWorker };
+import { reachStorage } from './pool-worker.ts';
 
 const report = (news: WorkerReport): void => postMessage(news);
 
@@ -13,7 +12,8 @@ async function start(): Promise<void> {
   const message = new Promise<StartMessage<never>>((resolve) => {
     self.onmessage = ({ data }: MessageEvent<StartMessage<never>>): void => resolve(data);
   });
-  serve(await STARTERS[role](message), (await message).port);
+  const api = role === 'coordinator' ? startCoordinator(message) : startPoolWorker(role, reachStorage(message));
+  serve(await api, (await message).port);
 }
 
 start().catch((error: unknown) => report({ refused: toPlainError(error) }));

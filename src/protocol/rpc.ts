@@ -42,6 +42,13 @@ export function serve(api: object, endpoint: Endpoint): void {
   expose(api, endpoint);
 }
 
+/** A new port on which `api` is served. */
+export function portTo(api: object): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  serve(api, port1);
+  return port2;
+}
+
 /** The way to another thread, as whoever started that thread hands it over. */
 export interface Link {
   /** It holds messages until the other side listens. */

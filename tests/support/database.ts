@@ -1,12 +1,10 @@
 import { toSettings } from '../../src/client/arguments.ts';
 import { connect } from '../../src/client/connect.ts';
 import type { Database } from '../../src/client/database.ts';
-import { Engine } from '../../src/engine/engine.ts';
 import { createIngestServer } from '../../src/engine/ingest-server.ts';
-import { memoryShares } from '../../src/engine/memory-shares.ts';
 import { createQueryServer } from '../../src/engine/query-server.ts';
 import type { Fetch } from '../../src/engine/sources.ts';
-import { WorkerPool } from '../../src/engine/worker-pool.ts';
+import { startEngine } from '../../src/engine/start.ts';
 import type { OwnedBackend } from '../../src/store/backend.ts';
 import { MemoryBackend } from '../../src/store/memory-backend.ts';
 import { openStore } from '../../src/store/store.ts';
@@ -27,20 +25,13 @@ export interface TestOptions {
 /** The whole product in this thread. Its parts talk through message ports, so data is cloned as in a browser. */
 export async function openTestDatabase(options: TestOptions = {}): Promise<Database> {
   const { workers, memoryBudget, onWorker, backend = new MemoryBackend() } = options;
-  const settings = toSettings({ workers, memoryBudget }, 2);
-  const shares = memoryShares(settings);
-  const poolOf = <Api extends object>(role: 'query' | 'ingest', create: () => Api) =>
-    new WorkerPool<Api>(settings.workers, () => {
-      const link = localLink(create());
+  const engine = await startEngine(toSettings({ workers, memoryBudget }, 2), {
+    store: openStore(backend),
+    startWorker(role, share) {
+      const link = localLink(role === 'query' ? createQueryServer(backend, share) : createIngestServer(backend));
       onWorker?.(role, link);
       return link;
-    });
-
-  const engine = new Engine({
-    store: await openStore(backend),
-    queryWorkers: poolOf('query', () => createQueryServer(backend, shares.queryWorker)),
-    ingestWorkers: poolOf('ingest', () => createIngestServer(backend)),
-    memoryBudget: shares.coordinator,
+    },
     now: options.now ?? Date.now,
     fetch: options.fetch ?? (() => Promise.reject(new TypeError('Tests have no network.'))),
     emit: (event) => link.post(event),

@@ -1,0 +1,48 @@
+// How an engine and its workers are put together, whether on a browser's workers, on Node's threads or in one thread.
+import type { QueryWorkerApi } from '../exec/query-worker.ts';
+import type { Settings } from '../protocol/coordinator.ts';
+import type { Link } from '../protocol/rpc.ts';
+import type { PoolRole } from '../protocol/workers.ts';
+import type { Backend } from '../store/backend.ts';
+import type { Store } from '../store/store.ts';
+import type { Engine, EngineSetup } from './engine.ts';
+import { memoryShares } from './memory-shares.ts';
+import { WorkerPool } from './worker-pool.ts';
+
+export interface EngineHost extends Omit<EngineSetup, 'store' | 'queryWorkers' | 'ingestWorkers' | 'memoryBudget'> {
+  readonly store: Promise<Store>;
+  /** Gives a link to a new worker that serves `startPoolWorker`. `memoryBudget` is a query worker's share. */
+  readonly startWorker: (role: PoolRole, memoryBudget: number) => Link;
+  /** Starts the query workers while the store opens, and not at the first query. */
+  readonly isEager?: boolean;
+}
+
+export async function startEngine(settings: Settings, host: EngineHost): Promise<Engine> {
+  const { store: opening, startWorker, isEager, ...setup } = host;
+  const shares = memoryShares(settings);
+  const queryWorkers = new WorkerPool<QueryWorkerApi>(settings.workers, () => startWorker('query', shares.queryWorker));
+  if (isEager) queryWorkers.team();
+  const [code, store] = await Promise.all([import('./engine.ts'), opening]);
+  return new code.Engine({
+    ...setup,
+    store,
+    queryWorkers,
+    ingestWorkers: new WorkerPool(settings.workers, () => startWorker('ingest', shares.queryWorker)),
+    memoryBudget: shares.coordinator,
+  });
+}
+
+export interface PoolWorkerSetup {
+  readonly backend: Backend;
+  readonly memoryBudget: number;
+}
+
+/** What a worker of this role serves. Its code loads while its setup is on the way. */
+export async function startPoolWorker(role: PoolRole, setup: Promise<PoolWorkerSetup>): Promise<object> {
+  if (role === 'ingest') {
+    const [code, { backend }] = await Promise.all([import('./ingest-server.ts'), setup]);
+    return code.createIngestServer(backend);
+  }
+  const [code, { backend, memoryBudget }] = await Promise.all([import('./query-server.ts'), setup]);
+  return code.createQueryServer(backend, memoryBudget);
+}
