@@ -4,7 +4,7 @@ import type { PlainSource, Settings } from '../protocol/coordinator.ts';
 import type { LoadSource } from './database.ts';
 
 const MOST_DEFAULT_WORKERS = 8;
-const MOST_WORKERS = 64;
+export const MOST_WORKERS = 64;
 const MIB = 2 ** 20;
 const LEAST_BUDGET = 16 * MIB;
 

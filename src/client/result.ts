@@ -21,7 +21,7 @@ export function toQueryResult(result: PlainResult, toArrow: typeof toArrowTable)
   };
 }
 
-function decodeRows(chunks: PlainResult['chunks'], start: number, end: number): Value[][] {
+export function decodeRows(chunks: PlainResult['chunks'], start: number, end: number): Value[][] {
   const rows: Value[][] = [];
   let first = 0;
   for (const chunk of chunks) {

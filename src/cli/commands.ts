@@ -1,0 +1,80 @@
+import type { Run } from './usage.ts';
+
+export interface Command {
+  readonly name: string;
+  readonly summary: string;
+  readonly help: string;
+  readonly load: () => Promise<{ run: Run }>;
+}
+
+export const COMMANDS: readonly Command[] = [
+  {
+    name: 'query',
+    summary: 'Run SQL on CSV and JSON files',
+    load: () => import('./query.ts'),
+    help: `Usage: tastevin query [OPTION]... SQL [FILE]...
+
+Runs SQL on files. Each is a table named after it: t.csv is t, and "Q1 sales.csv.gz"
+is Q1_sales. The FILE - is standard input, and the table stdin.
+
+Options:
+  -f, --format FORMAT     table (the default), csv or json
+  -t, --table NAME        Load all of the files into one table of this name
+  -r, --reader KEY=VALUE  A reader option, such as delimiter=';' or encoding=latin1
+      --input-format NAME csv or json; by default, told from each file
+      --verbatim          In CSV, put no ' before text that a spreadsheet would run
+      --workers COUNT     Threads; by default, one for each core
+      --memory MIB        Memory for the query and its result
+  -q, --quiet             Show no progress and no notes
+
+Example:
+  tastevin query 'SELECT country, SUM(price) FROM sales GROUP BY 1' sales.csv
+`,
+  },
+  {
+    name: 'LaunchDataIngestionJob',
+    summary: 'Build segments from files, and push them to a Pinot cluster',
+    load: () => import('./job/launch.ts'),
+    help: `Usage: tastevin LaunchDataIngestionJob -jobSpecFile FILE [FLAG]...
+
+Runs Pinot's standalone ingestion job, with no JVM. The spec's paths are on this
+machine's disk, and its controllerURI is a real controller.
+
+Flags:
+  -jobSpecFile FILE       The job spec, in YAML or JSON; also -jobSpec
+  -values KEY=VALUE...    Values for the spec's \${KEY} variables
+  -propertyFile FILE      More values, from a Java property file
+  -user NAME              With -password, basic authentication
+  -password PASSWORD
+  -authToken TOKEN        The whole Authorization header, such as 'Bearer abc'
+  -authTokenUrl URL       A file: or http(s): URL that gives a bearer token
+
+Example:
+  tastevin LaunchDataIngestionJob -jobSpecFile job.yml -values day=2024-04-01
+`,
+  },
+  {
+    name: 'serve',
+    summary: 'Host the app on this machine',
+    load: () => import('./serve/serve.ts'),
+    help: `Usage: tastevin serve [--port PORT]
+
+Hosts the app for this machine alone, until Ctrl-C. Tables stay in the browser.
+
+Options:
+  -p, --port PORT         9000 by default; 0 takes any that is free
+`,
+  },
+];
+
+export const HELP = `Usage: tastevin COMMAND [ARGUMENT]...
+
+Apache Pinot's SQL and batch jobs, with no cluster and no JVM.
+
+Commands:
+${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(24)}${summary}`).join('\n')}
+
+Options:
+  -h, --help              Show this, or after a command, that command's help
+  -V, --version           Show the version
+`;

@@ -1,0 +1,41 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { TastevinError } from '../../base/errors.ts';
+import { documentTooLarge, MAX_DOCUMENT_LENGTH } from '../../model/document.ts';
+import { DiskBlob } from './disk-blob.ts';
+import { cannot } from './errors.ts';
+import { TEMPORARY_REMEDY } from './temporary-folder.ts';
+
+export const STANDARD_INPUT = '-';
+
+/** A file that the user named. A pipe is copied into `folder` first, since a load may read a range twice. */
+export async function openInput(file: string, folder: string, signal: AbortSignal): Promise<DiskBlob> {
+  if (file !== STANDARD_INPUT) {
+    const facts = await stat(file).catch(cannot('read', file));
+    if (facts.isDirectory()) {
+      throw new TastevinError('INVALID_CONFIG', `${file} is a folder. Name its files, as in ${join(file, '*.csv')}.`);
+    }
+    // The files of /proc say that they are empty.
+    if (facts.isFile() && facts.size > 0) return DiskBlob.open(file);
+  }
+  const copy = join(folder, crypto.randomUUID());
+  await pipeline(streamOf(file), createWriteStream(copy), { signal }).catch((error: NodeJS.ErrnoException) =>
+    (error.syscall === 'write' ? cannot('write to', folder, TEMPORARY_REMEDY) : cannot('read', file))(error),
+  );
+  return DiskBlob.open(copy);
+}
+
+/** A job spec or the like, from a file or a pipe. It may hold a credential, so it is never copied to disk. */
+export async function readText(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: MAX_DOCUMENT_LENGTH })).catch(cannot('read', file));
+  if (bytes.length > MAX_DOCUMENT_LENGTH) throw documentTooLarge(file);
+  return new TextDecoder().decode(bytes);
+}
+
+function streamOf(file: string): Readable {
+  return file === STANDARD_INPUT || file === '/dev/stdin' ? process.stdin : createReadStream(file);
+}

@@ -1,0 +1,13 @@
+// The script of every worker thread.
+import { workerData } from 'node:worker_threads';
+import { wrap } from 'comlink';
+import { startPoolWorker } from '../../engine/start.ts';
+import { serve } from '../../protocol/rpc.ts';
+import type { Backend } from '../../store/backend.ts';
+import { FolderBackend } from '../disk/folder-backend.ts';
+import { endpointFor } from './file-endpoint.ts';
+import type { ThreadSetup } from './threads.ts';
+
+const { role, port, folder, records, memoryBudget } = workerData as ThreadSetup;
+const backend = new FolderBackend(folder, wrap(records) as Backend);
+serve(await startPoolWorker(role, Promise.resolve({ backend, memoryBudget })), endpointFor(role, port));

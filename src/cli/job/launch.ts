@@ -1,0 +1,83 @@
+import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf } from '../../base/errors.ts';
+import { runJob } from '../../engine/jobs/run-job.ts';
+import { AdminFlags } from '../../engine/shell/admin-flags.ts';
+import { parseJobSpec, type JobSpec, type ParsedJob } from '../../model/parse-job-spec.ts';
+import { DISK_WORKSPACE } from '../disk/disk-workspace.ts';
+import { readText } from '../disk/inputs.ts';
+import { withTemporaryFolder } from '../disk/temporary-folder.ts';
+import { withEngine } from '../engine/with-engine.ts';
+import { harmlessLines } from '../output/harmless.ts';
+import { ProgressLine } from '../output/progress.ts';
+import { print } from '../output/streams.ts';
+import { keysAndValues, UsageError, type Run } from '../usage.ts';
+import { authorizationOf } from './login.ts';
+import { fillTemplate, variablesOf } from './template.ts';
+
+export const run: Run = async (args, signal) => {
+  const job = await readJob(parseFlags(args), signal);
+  const progress = new ProgressLine();
+  const report = await withTemporaryFolder((folder) =>
+    withEngine({ folder }, ({ services }) =>
+      runJob({ ...services, files: DISK_WORKSPACE }, job, {
+        signal,
+        onProgress: (news) => progress.show(news),
+        reachesNetwork: true,
+      }),
+    ),
+  ).finally(() => progress.clear());
+  await print([harmlessLines(report)]);
+};
+
+function parseFlags(args: readonly string[]): AdminFlags {
+  // -values takes every word up to the next flag.
+  let isInValues = false;
+  const words = args.flatMap((word, i) => {
+    if (word.startsWith('-')) isInValues = word.split('=')[0] === '-values';
+    else if (isInValues && args[i - 1] !== '-values') return ['-values', word];
+    return [word];
+  });
+  try {
+    const flags = new AdminFlags(words, { valued: [['-jobSpecFile', '-jobSpec'], ['-values'], ['-propertyFile']] });
+    flags.required('-jobSpecFile');
+    return flags;
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+async function readJob(flags: AdminFlags, signal: AbortSignal): Promise<ParsedJob> {
+  const file = flags.required('-jobSpecFile');
+  const variables = await variablesOf(keysAndValues('-values', flags.all('-values')), flags.get('-propertyFile'));
+  const { spec, source } = parseJobSpec(fillTemplate(await readText(file), file, variables), file);
+  // As on Pinot, the spec's token outranks the flags.
+  const authToken = spec.authToken?.trim() || (await authorizationOf(flags, signal));
+  // The HTTP client's own refusal would quote it.
+  if (authToken && /[^ -~]/.test(authToken)) {
+    throw new UsageError('The token has a line break or another character that a header cannot hold. Copy it again.');
+  }
+  return { spec: { ...withAbsolutePaths(spec), authToken }, source };
+}
+
+function withAbsolutePaths(spec: JobSpec): JobSpec {
+  const { inputDirURI, outputDirURI, tableSpec } = spec;
+  return {
+    ...spec,
+    inputDirURI: absolute(inputDirURI),
+    outputDirURI: absolute(outputDirURI),
+    tableSpec: {
+      ...tableSpec,
+      schemaURI: absolute(tableSpec.schemaURI),
+      tableConfigURI: absolute(tableSpec.tableConfigURI),
+    },
+  };
+}
+
+/** As on Pinot, a relative path starts at the working directory, and not at the spec. */
+function absolute(uri: string | undefined): string | undefined {
+  if (!uri) return uri;
+  // Braces stay as they are, so that the job can tell a placeholder that was left in.
+  if (!/^[a-z][a-z\d+.-]+:/i.test(uri)) return pathToFileURL(uri).href.replace(/%(?:7B|7D|3C|3E)/g, decodeURIComponent);
+  return uri.replace(/^file:(?!\/)/i, () => pathToFileURL(`.${sep}`).href);
+}

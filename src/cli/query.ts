@@ -1,0 +1,117 @@
+import { basename } from 'node:path';
+import { onAbort } from '../base/abort.ts';
+import { MOST_WORKERS } from '../client/arguments.ts';
+import { decodeRows } from '../client/result.ts';
+import { tableNameForFile } from '../model/names.ts';
+import type { PlainLoadOptions, PlainResult } from '../protocol/coordinator.ts';
+import { parseStatement } from '../sql/parse.ts';
+import { openInput, STANDARD_INPUT } from './disk/inputs.ts';
+import { withTemporaryFolder } from './disk/temporary-folder.ts';
+import { MIB, withEngine, type EngineOptions } from './engine/with-engine.ts';
+import { asCsv, type CsvStyle } from './output/csv.ts';
+import { asJson } from './output/json.ts';
+import { ProgressLine } from './output/progress.ts';
+import type { Result } from './output/rows.ts';
+import { print, tell } from './output/streams.ts';
+import { asTable } from './output/table.ts';
+import { keysAndValues, parseOptions, UsageError, wholeNumber, type Run } from './usage.ts';
+
+const FORMATS = new Map<string, (result: Result, style: CsvStyle) => Iterable<string>>([
+  ['table', asTable],
+  ['csv', asCsv],
+  ['json', asJson],
+]);
+
+const OPTIONS = {
+  format: { type: 'string', short: 'f', default: 'table' },
+  table: { type: 'string', short: 't' },
+  reader: { type: 'string', short: 'r', multiple: true },
+  'input-format': { type: 'string' },
+  verbatim: { type: 'boolean', default: false },
+  workers: { type: 'string' },
+  memory: { type: 'string' },
+  quiet: { type: 'boolean', short: 'q', default: false },
+} as const;
+
+interface Question extends Pick<EngineOptions, 'workers' | 'memoryBudget'> {
+  readonly sql: string;
+  readonly tables: readonly TableFiles[];
+  readonly reading: PlainLoadOptions;
+  readonly isQuiet: boolean;
+}
+
+interface TableFiles {
+  readonly table: string;
+  readonly files: readonly string[];
+}
+
+export const run: Run = async (args, signal) => {
+  const { values, positionals } = parseOptions(args.map(uncommentedStart), OPTIONS);
+  const [sql, ...files] = positionals;
+  const format = FORMATS.get(values.format.toLowerCase());
+  if (!format) throw new UsageError('--format takes table, csv or json.');
+  if (!sql?.trim()) throw new UsageError("The SQL is missing. Write it in quotes, as in 'SELECT * FROM t' t.csv.");
+  const readerOptions = Object.fromEntries(keysAndValues('--reader', values.reader ?? []));
+  const question: Question = {
+    sql,
+    tables: tablesOf(files, values.table),
+    reading: { format: values['input-format'], readerOptions },
+    workers: values.workers === undefined ? undefined : wholeNumber('--workers', values.workers, 1, MOST_WORKERS),
+    memoryBudget: values.memory === undefined ? undefined : wholeNumber('--memory', values.memory, 16, MIB) * MIB,
+    isQuiet: values.quiet,
+  };
+  // A slip in the SQL is told before the files are read, which may take minutes.
+  parseStatement(sql);
+
+  const { columns, chunks, stats } = await withTemporaryFolder((folder) => answer(question, folder, signal));
+  const rowCount = stats.numRowsResultSet;
+  const result: Result = { columns, rowCount, rows: (start = 0, end = rowCount) => decodeRows(chunks, start, end) };
+  await print(format(result, { isVerbatim: values.verbatim, isForTerminal: process.stdout.isTTY }), signal);
+};
+
+/** SQL that starts with a `--` comment is no option. */
+function uncommentedStart(arg: string): string {
+  return /^--[^=\n]*(?:\s[^\n]*)?\n/.test(arg) ? ` ${arg}` : arg;
+}
+
+function tablesOf(files: readonly string[], table: string | undefined): TableFiles[] {
+  if (files.some((file) => /^[a-z][a-z\d+.-]+:\/\//i.test(file))) {
+    throw new UsageError('A FILE is a path, not a URL. Download it first, or pipe it in and name the file -.');
+  }
+  if (table !== undefined) return [{ table, files }];
+  const owners = new Map<string, string>();
+  return files.map((file) => {
+    const name = file === STANDARD_INPUT ? 'stdin' : tableNameForFile(basename(file));
+    const owner = owners.get(name.toLowerCase());
+    if (owner !== undefined) {
+      throw new UsageError(
+        `${owner} and ${file} would both be the table ${name}. Rename one, or join them with --table.`,
+      );
+    }
+    owners.set(name.toLowerCase(), file);
+    return { table: name, files: [file] };
+  });
+}
+
+async function answer(question: Question, folder: string, signal: AbortSignal): Promise<PlainResult> {
+  const { sql, tables, reading, isQuiet, ...resources } = question;
+  const loads: { table: string; sources: { name: string; blob: Blob }[] }[] = [];
+  for (const { table, files } of tables) {
+    const sources = [];
+    for (const file of files) {
+      sources.push({ name: file === STANDARD_INPUT ? 'stdin' : file, blob: await openInput(file, folder, signal) });
+    }
+    loads.push({ table, sources });
+  }
+
+  const progress = new ProgressLine();
+  return withEngine({ ...resources, folder, onProgress: (news) => progress.show(news) }, async (engine) => {
+    onAbort(signal, () => void engine.close());
+    for (const { table, sources } of loads) {
+      const ticket = { id: 0, wantsProgress: !isQuiet };
+      const { notes } = await engine.load(sources, { ...reading, table }, ticket).finally(() => progress.clear());
+      if (!isQuiet) for (const note of notes) await tell(`Note on ${table}: ${note}`);
+    }
+    return engine.query(sql);
+  });
+}
