@@ -1,0 +1,134 @@
+import { TastevinError } from '../base/errors.ts';
+import { parseJson, stringifyJson } from '../base/json.ts';
+import { notAController, refusal, silence } from './failures.ts';
+import type { Address, Network } from './network.ts';
+import { pause } from './pace.ts';
+import { watchedUpload } from './watched-upload.ts';
+
+export interface Patience {
+  readonly attempts: number;
+  readonly firstWaitMs: number;
+}
+
+export interface Call {
+  /** What it is for, as words that follow "Could not". */
+  readonly action: string;
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  readonly path: string;
+  /** A form, or a value to send as JSON. */
+  readonly body?: object;
+  /** Whether it may rightly take minutes, as a transfer or a query may. */
+  readonly isSlow?: boolean;
+  readonly attempts?: number;
+  readonly onAttempt?: (attempt: number) => void;
+  readonly onSent?: (fraction: number) => void;
+  readonly onRetry?: (cause: TastevinError) => void;
+}
+
+export const DEFAULT_PATIENCE: Patience = { attempts: 5, firstWaitMs: 1000 };
+const ANSWER_MS = 30_000;
+const MAX_WAIT_MS = 60_000;
+/** An address that has never answered is more likely wrong than busy, and its user should soon hear so. */
+const FIRST_CONTACT_WAIT_MS = 100;
+
+/** Requests to one Pinot controller. Each is tried again after a 5xx, a 429 or a lost connection. */
+export class Controller {
+  #hasAnswered = false;
+
+  constructor(
+    private readonly network: Network,
+    readonly address: Address,
+    readonly signal?: AbortSignal,
+    private readonly patience: Patience = DEFAULT_PATIENCE,
+  ) {}
+
+  /** The same controller under another signal, for tidying up after this one's was aborted. */
+  until(signal: AbortSignal): Controller {
+    return new Controller(this.network, this.address, signal, this.patience);
+  }
+
+  async json<T>(call: Call): Promise<T> {
+    const text = await this.text(call);
+    try {
+      return parseJson(text) as T;
+    } catch {
+      throw notAController(this.address);
+    }
+  }
+
+  /** Gives nothing for a 404. */
+  find<T>(call: Call): Promise<T | undefined> {
+    return this.json<T>(call).catch((error: unknown) => {
+      if (hasCode(error, 'NOT_FOUND')) return undefined;
+      throw error;
+    });
+  }
+
+  /** For what not every cluster tells, or tells every user: gives nothing if this one does not. */
+  ask<T>(call: Call): Promise<T | undefined> {
+    return this.json<T>(call).catch((error: unknown) => {
+      if (hasCode(error, 'UNREACHABLE') || this.signal?.aborted) throw error;
+      return undefined;
+    });
+  }
+
+  text(call: Call): Promise<string> {
+    return this.#send(call, (response) => response.text());
+  }
+
+  blob(call: Call): Promise<Blob> {
+    return this.#send(call, (response) => response.blob());
+  }
+
+  async #send<T>(call: Call, read: (response: Response) => Promise<T>): Promise<T> {
+    const { action, attempts = this.patience.attempts } = call;
+    for (let attempt = 1; ; attempt++) {
+      this.signal?.throwIfAborted();
+      call.onAttempt?.(attempt);
+      let [status, cause] = [0, new TastevinError('UNREACHABLE', 'The connection was lost.')];
+      try {
+        const response = await this.#fetch(call);
+        this.#hasAnswered = true;
+        if (response.ok) return await read(response);
+        cause = refusal(this.address, action, response.status, await response.text());
+        ({ status } = response);
+      } catch (error) {
+        this.signal?.throwIfAborted();
+        const isHopeless = !this.#hasAnswered && (error as Error).name === 'TimeoutError';
+        if (attempt >= attempts || isHopeless) throw await silence(this.network, this.address, action, error);
+      }
+      if (attempt >= attempts || (status > 0 && status < 500 && status !== 408 && status !== 429)) throw cause;
+      call.onRetry?.(cause);
+      const longest = this.#hasAnswered ? MAX_WAIT_MS : FIRST_CONTACT_WAIT_MS;
+      await pause(Math.min(this.patience.firstWaitMs * 2 ** (attempt - 1), longest), this.signal);
+    }
+  }
+
+  #fetch({ method = 'GET', path, body, isSlow, onSent }: Call): Promise<Response> {
+    const { controller, authorization } = this.address;
+    const isForm = body instanceof FormData;
+    const headers = {
+      ...(authorization && { authorization }),
+      ...(method !== 'GET' && !isForm && { 'content-type': 'application/json' }),
+    };
+    const signals = [this.signal ?? [], isSlow ? [] : AbortSignal.timeout(ANSWER_MS)].flat();
+    const init: RequestInit = {
+      method,
+      headers,
+      body: isForm ? body : body && stringifyJson(body),
+      signal: AbortSignal.any(signals),
+      cache: 'no-store',
+    };
+    if (onSent && typeof XMLHttpRequest === 'function') return watchedUpload(controller + path, init, onSent);
+    return this.network.fetch(controller + path, init);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: TastevinError['code'][]): error is TastevinError {
+  return error instanceof TastevinError && codes.includes(error.code);
+}
+
+/** A tag for paths, which escapes the names put in them. */
+export function route(parts: TemplateStringsArray, ...names: string[]): string {
+  return String.raw(parts, ...names.map(encodeURIComponent));
+}

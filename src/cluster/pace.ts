@@ -1,0 +1,36 @@
+import { onAbort } from '../base/abort.ts';
+
+/** Rejects with the signal's reason as soon as it is aborted. */
+export function pause(millis: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      stopListening();
+      resolve();
+    }, millis);
+    const stopListening = onAbort(signal, () => {
+      clearTimeout(timer);
+      reject(signal!.reason);
+    });
+  });
+}
+
+/** Works on some items at once. After a failure it starts no more, and rejects when those under way have ended. */
+export async function eachAtOnce<T>(
+  items: readonly T[],
+  limit: number,
+  work: (item: T, index: number) => Promise<void>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  let next = 0;
+  const lane = async (): Promise<void> => {
+    while (next < items.length && failures.length === 0) {
+      await work(items[next], next++).catch((error: unknown) => failures.push(error));
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, lane));
+  if (failures.length > 0) throw failures[0];
+}
+
+export function inBatches<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
