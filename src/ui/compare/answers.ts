@@ -41,6 +41,7 @@ export interface Comparison extends Finding {
   readonly columns: readonly SharedColumn[];
   /** The first few. */
   readonly differences: readonly Difference[];
+  readonly hasMoreDifferences: boolean;
 }
 
 interface Sides {
@@ -137,7 +138,7 @@ export function compareAnswers(sql: string, here: Answer, cluster: Answer, isLim
   const notes = columns
     .filter((column) => column.here.type !== column.cluster.type)
     .map((column) => `${column.here.name} is ${column.here.type} here and ${column.cluster.type} on the cluster.`);
-  const rowless = { notes, columns, differences: [] };
+  const rowless = { notes, columns, differences: [], hasMoreDifferences: false };
   // Pinot may leave out the columns of an answer with no rows.
   if (here.rowCount + cluster.rowCount === 0) return { ...rowless, verdict: 'same', summary: 'Neither has any rows.' };
   if (columns.length === 0) {
@@ -180,5 +181,6 @@ export function compareAnswers(sql: string, here: Answer, cluster: Answer, isLim
       cluster: b && shown('cluster', b),
       unequal: a && b ? unequalColumns(a, b, measures) : [],
     })),
+    hasMoreDifferences: Math.max(matching.onlyHere.length, matching.onlyCluster.length) > SHOWN_ROWS,
   };
 }

@@ -1,6 +1,7 @@
 import { tableNameForFile } from '../../model/names.ts';
 import type { Receipt } from '../../protocol/api.ts';
-import { counted } from '../text/quantities.ts';
+import { counted, listed } from '../text/quantities.ts';
+import { tableOfTarball } from '../text/tarball-name.ts';
 import type { Destination } from './loads.ts';
 import type { PlaygroundState } from './playground-state.ts';
 import type { Upload } from './upload.ts';
@@ -13,32 +14,40 @@ function labelOf(files: readonly File[]): string {
 
 async function groupFiles({ questions }: State, files: readonly File[]): Promise<(readonly File[])[]> {
   if (files.length === 1) return [files];
-  const named = files.slice(0, 3).map(({ name }) => name);
+  const owners = new Set(files.map(({ name }) => tableOfTarball(name)));
+  if (owners.size === 1 && !owners.has(undefined)) return [files];
+  // Segments of one table stay together.
+  const apart = new Map<string | File, File[]>();
+  for (const file of files) {
+    const key = tableOfTarball(file.name) ?? file;
+    apart.set(key, [...(apart.get(key) ?? []), file]);
+  }
   const groups = await questions.ask<(readonly File[])[]>({
     title: `How should these ${files.length} files be loaded?`,
-    detail: named.join(', ') + (files.length > named.length ? ` and ${files.length - named.length} more` : ''),
+    detail: listed(files.map(({ name }) => name)),
     choices: [
-      { answer: files.map((file) => [file]), label: 'A table for each', hint: 'They hold different things.' },
+      { answer: [...apart.values()], label: 'A table for each', hint: 'They hold different things.' },
       { answer: [files], label: 'One table for all', hint: 'They are parts of the same data.' },
     ],
   });
   return groups ?? [];
 }
 
-async function chooseDestination(
+/** `ownName` is the table that the rows would make. Undefined means that the user backed out. */
+export async function chooseDestination(
   state: State,
-  files: readonly File[],
+  label: string,
+  ownName: string,
   into?: string,
 ): Promise<Destination | undefined> {
   const { tables, questions } = state;
-  const ownName = tableNameForFile(files[0].name);
   const taken = tables.find(into ?? ownName);
   if (!taken) return { table: ownName, mode: 'append' };
   if (into !== undefined && taken.rowCount === 0) return { table: taken.name, mode: 'append' };
   const free = tables.freeName(ownName);
   const rows = counted(taken.rowCount, 'row');
   return questions.ask({
-    title: `Where should ${labelOf(files)} go?`,
+    title: `Where should ${label} go?`,
     detail: `There is already a table named ${taken.name}, with ${rows}.`,
     choices: [
       { answer: { table: free, mode: 'append' }, label: 'Make a new table', hint: `It will be named ${free}.` },
@@ -59,7 +68,8 @@ export async function addFiles(state: State, upload: Upload): Promise<Receipt | 
   let last: Receipt | undefined;
   for (const group of into === undefined ? await groupFiles(state, files) : [files]) {
     await state.tables.refresh();
-    const destination = await chooseDestination(state, group, into);
+    const ownName = tableOfTarball(group[0].name) ?? tableNameForFile(group[0].name);
+    const destination = await chooseDestination(state, labelOf(group), ownName, into);
     if (!destination) continue;
     last = (await state.loads.run(labelOf(group), destination, () => ({ ...upload, files: group }))) ?? last;
   }

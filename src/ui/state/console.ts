@@ -1,19 +1,14 @@
-import { messageOf, TastevinError, type ErrorPlace } from '../../base/errors.ts';
-import type { QueryResult } from '../../client/database.ts';
-import { explained, isExplain, meetsHiddenLimit } from '../text/statement.ts';
-import { wasStopped, type Session } from './session.ts';
-
-export type Outcome =
-  | { readonly kind: 'rows'; readonly result: QueryResult; readonly isLimited: boolean }
-  | { readonly kind: 'plan'; readonly result: QueryResult }
-  | { readonly kind: 'error'; readonly sql: string; readonly message: string; readonly place: ErrorPlace }
-  | { readonly kind: 'cancelled' };
+import { runQuery, type Outcome, type Side, type Target } from './run-query.ts';
+import type { Session } from './session.ts';
 
 /** The SQL being written, and what came of its last run. */
 export class SqlConsole {
   sql = '';
   isMultistage = true;
+  target: Target = 'here';
   outcome: Outcome | undefined;
+  /** Which part of an outcome from both sides the user asked to see. */
+  view: Side | 'differences' | undefined;
   /** What the user had typed when a preview or an example took its place. */
   setAside: string | undefined;
   /** Set by the view, since only the editor knows where the cursor is. */
@@ -34,6 +29,16 @@ export class SqlConsole {
 
   setMultistage(isMultistage: boolean): void {
     this.isMultistage = isMultistage;
+    this.session.changed();
+  }
+
+  setTarget(target: Target): void {
+    this.target = target;
+    this.session.changed();
+  }
+
+  setView(view: Side | 'differences'): void {
+    this.view = view;
     this.session.changed();
   }
 
@@ -62,32 +67,16 @@ export class SqlConsole {
   }
 
   async run(asPlan = false): Promise<void> {
-    const { sql } = this;
+    const { sql, isMultistage, target } = this;
     if (sql.trim() === '') return;
     this.cancel();
     const running = (this.running = new AbortController());
     this.session.changed();
-    const outcome = await this.outcomeOf(sql, asPlan, running.signal);
+    const outcome = await runQuery(this.session, target, { sql, isMultistage, asPlan, signal: running.signal });
     if (this.running !== running) return;
     this.running = undefined;
     this.outcome = outcome;
+    this.view = undefined;
     this.session.changed();
-  }
-
-  private async outcomeOf(sql: string, asPlan: boolean, signal: AbortSignal): Promise<Outcome> {
-    const { isMultistage } = this;
-    const sent = asPlan ? explained(sql) : sql;
-    try {
-      const database = await this.session.database();
-      const result = await database.query(sent, { signal, options: { useMultistageEngine: isMultistage } });
-      if (isExplain(sent)) return { kind: 'plan', result };
-      return { kind: 'rows', result, isLimited: meetsHiddenLimit(sql, isMultistage, result.rowCount) };
-    } catch (error) {
-      if (wasStopped(error)) return { kind: 'cancelled' };
-      const place = error instanceof TastevinError ? error.place : {};
-      // The place counts the words that we added. The user's own text fails in the same way, at the right place.
-      if (sent !== sql && place.start !== undefined) return this.outcomeOf(sql, false, signal);
-      return { kind: 'error', sql, message: messageOf(error), place };
-    }
   }
 }

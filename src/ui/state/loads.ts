@@ -1,5 +1,7 @@
 import { messageOf, TastevinError } from '../../base/errors.ts';
 import type { LoadOptions, Progress, Receipt } from '../../protocol/api.ts';
+import type { PullProgress } from '../../protocol/cluster-api.ts';
+import { tableOfTarball } from '../text/tarball-name.ts';
 import type { Notices } from './notices.ts';
 import { wasStopped, type Session } from './session.ts';
 import type { Upload } from './upload.ts';
@@ -8,9 +10,15 @@ export type Destination = Required<Pick<LoadOptions, 'table' | 'mode'>>;
 
 export interface RunningLoad {
   readonly label: string;
-  readonly table: string;
   readonly controller: AbortController;
-  progress?: Progress;
+  progress?: Progress | PullProgress;
+  /** The files, once they are in hand. */
+  upload?: Upload;
+}
+
+interface Watch {
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: Progress | PullProgress) => void;
 }
 
 /** The loads under way. Each ends in a notice. */
@@ -22,14 +30,31 @@ export class Loads {
     private readonly notices: Notices,
   ) {}
 
-  async run(
+  run(
     label: string,
     destination: Destination,
     getUpload: (signal: AbortSignal) => Promise<Upload> | Upload,
   ): Promise<Receipt | undefined> {
-    const load: RunningLoad = { label, table: destination.table, controller: new AbortController() };
+    return this.track(label, async (watch, load) => {
+      const { files, readerOptions } = (load.upload = await getUpload(watch.signal));
+      return (await this.session.database()).load(files, { ...destination, readerOptions, ...watch });
+    });
+  }
+
+  /** Copies a table of the connected cluster. */
+  pull(label: string, remote: string, destination: Destination): Promise<Receipt | undefined> {
+    return this.track(label, async (watch) =>
+      (await this.session.database()).pull(remote, { ...destination, ...watch }),
+    );
+  }
+
+  private async track(
+    label: string,
+    work: (watch: Watch, load: RunningLoad) => Promise<Receipt>,
+  ): Promise<Receipt | undefined> {
+    const load: RunningLoad = { label, controller: new AbortController() };
     const { signal } = load.controller;
-    const onProgress = (progress: Progress): void => {
+    const onProgress = (progress: Progress | PullProgress): void => {
       load.progress = progress;
       this.session.changed();
     };
@@ -38,17 +63,16 @@ export class Loads {
     this.notices.dismissTitled(failureTitle);
     this.running = [...this.running, load];
     this.session.changed();
-    let upload: Upload | undefined;
     try {
-      upload = await getUpload(signal);
-      const options = { ...destination, readerOptions: upload.readerOptions, signal, onProgress };
-      const receipt = await (await this.session.database()).load(upload.files, options);
+      const receipt = await work({ signal, onProgress }, load);
       this.notices.add({ kind: 'receipt', receipt });
       return receipt;
     } catch (error) {
       const detail = messageOf(error);
-      const isAboutContent = error instanceof TastevinError && error.code === 'INVALID_INPUT';
-      const retry = upload?.readerOptions || isAboutContent ? upload : undefined;
+      const { upload } = load;
+      const isText = upload?.files.some(({ name }) => tableOfTarball(name) === undefined);
+      const isAboutText = isText && error instanceof TastevinError && error.code === 'INVALID_INPUT';
+      const retry = upload?.readerOptions || isAboutText ? upload : undefined;
       this.notices.add(
         wasStopped(error)
           ? { kind: 'info', title: `Stopped loading ${label}`, detail: 'Your tables are as they were.' }

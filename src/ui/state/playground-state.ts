@@ -1,22 +1,28 @@
 import { quoteName } from '../../base/sql-names.ts';
 import type { OpenOptions, Receipt } from '../../protocol/api.ts';
+import type { ClusterAuth } from '../../protocol/cluster-api.ts';
 import { EXAMPLES, makeSampleFile, SAMPLE_TABLE } from '../sample/sample.ts';
 import { counted } from '../text/quantities.ts';
 import { previewSql } from '../text/statement.ts';
 import { addFiles } from './add-files.ts';
+import { ClusterLink } from './cluster.ts';
 import { SqlConsole } from './console.ts';
+import { Copies } from './copies.ts';
+import { Downloads } from './downloads.ts';
 import { Drafts } from './drafts.ts';
 import { Loads } from './loads.ts';
 import { Notices } from './notices.ts';
 import { Questions } from './questions.ts';
+import type { Target } from './run-query.ts';
 import { Session } from './session.ts';
 import { Tables, type SegmentSummary, type TableSummary } from './tables.ts';
+import { Transfers } from './transfers.ts';
 import type { Upload } from './upload.ts';
 
-export type TableTab = 'definition' | 'segments';
+export type TableTab = 'definition' | 'segments' | 'push';
 
 type Pane =
-  | { readonly kind: 'console' | 'new-table' }
+  | { readonly kind: 'console' | 'new-table' | 'cluster' }
   | { readonly kind: 'table'; readonly table: string; readonly tab: TableTab };
 
 /** All that the playground knows, and the actions that span its parts. Views read it and call it; they keep nothing. */
@@ -28,6 +34,10 @@ export class PlaygroundState {
   readonly loads: Loads;
   readonly console: SqlConsole;
   readonly drafts: Drafts;
+  readonly cluster: ClusterLink;
+  readonly copies: Copies;
+  readonly transfers: Transfers;
+  readonly downloads: Downloads;
   pane: Pane = { kind: 'console' };
   /** Those of the table whose pane is open. */
   segments: readonly SegmentSummary[] | undefined;
@@ -46,6 +56,10 @@ export class PlaygroundState {
     this.loads = new Loads(session, this.notices);
     this.console = new SqlConsole(session);
     this.drafts = new Drafts(session, this.questions);
+    this.cluster = new ClusterLink(session);
+    this.copies = new Copies(options);
+    this.transfers = new Transfers(this);
+    this.downloads = new Downloads(session, this.notices, this.cluster);
   }
 
   /** The table whose pane is open, which is where a dropped file goes. */
@@ -60,12 +74,29 @@ export class PlaygroundState {
   disconnect(): void {
     for (const { controller } of this.loads.running) controller.abort();
     this.questions.withdrawAll();
+    this.downloads.dropBundle();
+    this.forgetCluster();
     this.session.close();
+  }
+
+  async joinCluster(auth: ClusterAuth | undefined): Promise<void> {
+    await this.cluster.connect(auth);
+    if (this.pane.kind === 'table') this.go(this.pane);
+  }
+
+  async leaveCluster(): Promise<void> {
+    const detail = 'The segments that have arrived stay on the cluster. A later push sends the rest.';
+    if (this.transfers.isPushing && !(await this.questions.confirm('Stop the push?', detail, 'Disconnect'))) return;
+    this.forgetCluster();
+    await this.notices.attempt('Could not disconnect', async () =>
+      (await this.session.database()).cluster.disconnect(),
+    );
   }
 
   go(pane: Pane): void {
     this.pane = pane;
     this.segments = undefined;
+    this.downloads.dropBundle();
     this.isListOpen = false;
     this.session.changed();
     void this.notices.attempt('Could not read the table', () => this.readPane());
@@ -82,7 +113,8 @@ export class PlaygroundState {
     this.session.changed();
   }
 
-  show(sql: string): void {
+  show(sql: string, target: Target = 'here'): void {
+    this.console.setTarget(target);
     this.go({ kind: 'console' });
     void this.console.show(sql);
   }
@@ -94,6 +126,10 @@ export class PlaygroundState {
 
   addFiles(upload: Upload): void {
     if (upload.files.length > 0) this.load(() => addFiles(this, upload), previewSql);
+  }
+
+  pull(table: string): void {
+    this.load(() => this.transfers.pull(table), previewSql);
   }
 
   addSample(): void {
@@ -127,6 +163,8 @@ export class PlaygroundState {
     await this.notices.attempt(`Could not delete ${name}`, async () => {
       await this.tables.remove(name);
       this.drafts.forget(name);
+      this.transfers.forget(name);
+      this.copies.forget(name);
       this.console.forget(previewSql(name));
       this.notices.clearRoutine();
     });
@@ -138,6 +176,12 @@ export class PlaygroundState {
     if (!(await this.questions.confirm('Delete this segment?', detail, 'Delete segment'))) return;
     await this.notices.attempt(`Could not delete ${name}`, () => this.tables.removeSegment(table, name));
     await this.refresh();
+  }
+
+  private forgetCluster(): void {
+    this.transfers.forgetAll();
+    this.cluster.forget();
+    this.console.setTarget('here');
   }
 
   private load(work: () => Promise<Receipt | undefined>, firstQuery: (table: string) => string): void {
@@ -169,8 +213,10 @@ export class PlaygroundState {
   private async readPane(): Promise<void> {
     const { pane } = this;
     if (pane.kind === 'new-table') await this.drafts.startNew(this.tables.freeName('orders'));
+    if (pane.kind === 'cluster') void this.cluster.refresh();
     if (pane.kind !== 'table') return;
     if (pane.tab === 'definition') return this.drafts.read(pane.table);
+    if (pane.tab === 'push' && this.cluster.info) void this.transfers.pushOf(pane.table).check();
     const segments = await this.tables.segments(pane.table);
     if (this.pane === pane) this.segments = segments;
     this.session.changed();

@@ -58,7 +58,7 @@ export const controls = css`
     opacity: 0.45;
     cursor: default;
   }
-  input[type='text'] {
+  input:is([type='text'], [type='password']) {
     height: 32px;
     padding: 0 10px;
     border: 1px solid var(--silver);

@@ -6,6 +6,12 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+/** The first few names, and how many more there are. */
+export function listed(names: readonly string[]): string {
+  const named = names.slice(0, 3);
+  return named.join(', ') + (names.length > named.length ? ` and ${names.length - named.length} more` : '');
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['B', 'kB', 'MB', 'GB'];
   let unit = 0;

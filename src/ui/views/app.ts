@@ -1,5 +1,9 @@
 import { css, html, nothing, type CSSResult, type TemplateResult } from 'lit';
 import type { PlaygroundState } from '../state/playground-state.ts';
+import { byHandStyles } from './by-hand.ts';
+import { clusterPane, clusterStyles } from './cluster.ts';
+import { comparisonStyles } from './comparison.ts';
+import { connectStyles } from './connect.ts';
 import { consolePane, consoleStyles } from './console.ts';
 import { definitionStyles } from './definition.ts';
 import { dropOverlay, dropStyles, onDragOver, onDrop } from './drop.ts';
@@ -7,7 +11,9 @@ import { header, headerStyles } from './header.ts';
 import { newTablePane } from './new-table.ts';
 import { notices, noticeStyles } from './notices.ts';
 import { outcomeStyles } from './outcome.ts';
+import { partStyles } from './parts.ts';
 import { planStyles } from './plan.ts';
+import { pushPlanStyles } from './push-plan.ts';
 import { question, questionStyles } from './question.ts';
 import { readerOptionStyles } from './reader-options.ts';
 import { segmentStyles } from './segments.ts';
@@ -114,6 +120,12 @@ export const appStyles: CSSResult[] = [
   planStyles,
   definitionStyles,
   segmentStyles,
+  partStyles,
+  connectStyles,
+  clusterStyles,
+  pushPlanStyles,
+  byHandStyles,
+  comparisonStyles,
   questionStyles,
   dropStyles,
 ];
@@ -121,7 +133,7 @@ export const appStyles: CSSResult[] = [
 function panes(state: PlaygroundState): TemplateResult {
   const { pane, openTable } = state;
   return html`${consolePane(state, pane.kind === 'console')}
-  ${pane.kind === 'new-table' ? newTablePane(state) : nothing}
+  ${pane.kind === 'new-table' ? newTablePane(state) : nothing} ${pane.kind === 'cluster' ? clusterPane(state) : nothing}
   ${pane.kind === 'table' && openTable ? tablePane(state, openTable, pane.tab) : nothing}`;
 }
 
@@ -139,7 +151,7 @@ function keepTyping(event: KeyboardEvent): void {
 }
 
 export function app(state: PlaygroundState): TemplateResult {
-  const hasTables = (state.tables.list?.length ?? 0) > 0;
+  const hasTables = (state.tables.list?.length ?? 0) > 0 || state.cluster.info !== undefined;
   const isAtWork = state.session.status !== 'failed' && (hasTables || state.pane.kind !== 'console');
   return html`<div
     class="app"

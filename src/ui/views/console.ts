@@ -6,8 +6,10 @@ import type { Mark } from '../editor/mark.ts';
 import { EXAMPLES, SAMPLE_TABLE } from '../sample/sample.ts';
 import type { SqlConsole } from '../state/console.ts';
 import type { PlaygroundState } from '../state/playground-state.ts';
+import type { Target } from '../state/run-query.ts';
 import { icon } from '../style/icons.ts';
 import { outcome } from './outcome.ts';
+import { switchOf, type Choice } from './parts.ts';
 
 export const consoleStyles = css`
   .query {
@@ -26,7 +28,9 @@ export const consoleStyles = css`
     padding: 8px;
     border-top: 1px solid var(--line);
   }
-  .tools .switch {
+  .switches {
+    justify-content: end;
+    gap: inherit;
     margin-left: auto;
   }
   .examples {
@@ -68,7 +72,8 @@ export const consoleStyles = css`
 
 const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl+Enter';
 
-function errorMarks({ outcome: last, sql }: SqlConsole): Mark[] {
+function errorMarks({ outcome: whole, sql }: SqlConsole): Mark[] {
+  const last = whole?.kind === 'both' ? whole.here : whole;
   if (last?.kind !== 'error' || last.sql !== sql || last.place.start === undefined) return [];
   // An error at the very end has no width, so the last character stands in for it.
   const start = Math.max(0, Math.min(last.place.start, sql.trimEnd().length - 1));
@@ -80,23 +85,30 @@ function examples(state: PlaygroundState): TemplateResult {
     <span class="muted">Try</span>
     ${EXAMPLES.map(
       ({ title, sql }) =>
-        html`<button class="button" aria-pressed=${state.console.sql === sql} @click=${() => state.show(sql)}>
+        html`<button
+          class="button"
+          aria-pressed=${state.console.sql === sql}
+          @click=${() => state.show(sql, state.console.target)}
+        >
           ${title}
         </button>`,
     )}
   </div>`;
 }
 
-function tools(sql: SqlConsole): TemplateResult {
+const DIALECTS: readonly Choice<boolean>[] = [
+  [true, 'Multi-stage', 'Standard SQL, with the types of Pinot’s multi-stage engine'],
+  [false, 'Single-stage', 'Pinot’s default engine: LIMIT 10 unless you say, and arithmetic in doubles'],
+];
+
+const TARGETS: readonly Choice<Target>[] = [
+  ['here', 'Here', 'Run in this browser'],
+  ['cluster', 'Cluster', 'Send the query to the cluster'],
+  ['both', 'Both', 'Run here and on the cluster, and compare the answers'],
+];
+
+function tools({ console: sql, cluster }: PlaygroundState): TemplateResult {
   const isBlank = sql.sql.trim() === '';
-  const dialect = (isMultistage: boolean, label: string, title: string): TemplateResult =>
-    html`<button
-      aria-pressed=${sql.isMultistage === isMultistage}
-      title=${title}
-      @click=${() => sql.setMultistage(isMultistage)}
-    >
-      ${label}
-    </button>`;
   return html`<div class="row tools">
     <button class="button primary" ?disabled=${isBlank} @click=${() => sql.run()}>${icon('play')} Run</button>
     <button class="button" ?disabled=${isBlank} @click=${() => sql.run(true)}>Explain</button>
@@ -108,9 +120,9 @@ function tools(sql: SqlConsole): TemplateResult {
             ${icon('back')} Back to my query
           </button>`
     }
-    <div class="switch" role="group" aria-label="Dialect">
-      ${dialect(true, 'Multi-stage', 'Standard SQL, with the types of Pinot’s multi-stage engine')}
-      ${dialect(false, 'Single-stage', 'Pinot’s default engine: LIMIT 10 unless you say, and arithmetic in doubles')}
+    <div class="row switches">
+      ${cluster.info ? switchOf('Where to run', TARGETS, sql.target, (target) => sql.setTarget(target)) : nothing}
+      ${switchOf('Dialect', DIALECTS, sql.isMultistage, (isMultistage) => sql.setMultistage(isMultistage))}
     </div>
   </div>`;
 }
@@ -138,7 +150,7 @@ export function consolePane(state: PlaygroundState, isShown: boolean): TemplateR
         @edit=${(event: CustomEvent<string>) => sql.edit(event.detail)}
         @submit=${() => sql.run()}
       ></tastevin-editor>
-      ${tools(sql)}
+      ${tools(state)}
     </div>
     ${outcome(state)}
   </section>`;

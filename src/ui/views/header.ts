@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { PlaygroundState } from '../state/playground-state.ts';
 import { cup, icon } from '../style/icons.ts';
+import { counted } from '../text/quantities.ts';
 import { pickFiles } from './pick-files.ts';
 
 export const headerStyles = css`
@@ -37,17 +38,22 @@ export const headerStyles = css`
   }
 `;
 
+/** Where the user's data is. It says "only" as long as no table has been on a cluster. */
+function whereabouts({ session, tables, copies }: PlaygroundState): TemplateResult {
+  if (session.options.storage === 'memory') return html`${icon('lock')} In memory: gone when this page closes`;
+  const copied = tables.list?.filter(({ name }) => copies.has(name)).length ?? 0;
+  if (copied === 0) return html`${icon('lock')} Stored in this browser only`;
+  return html`${icon('cluster')} Stored in this browser · ${counted(copied, 'table')} also on a cluster`;
+}
+
 export function header(state: PlaygroundState, hasList: boolean): TemplateResult {
-  const isKept = state.session.options.storage !== 'memory';
   return html`<div class="top">
     ${cup()}
     <h1>Tastevin</h1>
     <span class="grow"></span>
     ${
       hasList
-        ? html`<p class="muted kept wide-only">
-              ${icon('lock')} ${isKept ? 'Stored in this browser only' : 'In memory: gone when this page closes'}
-            </p>
+        ? html`<p class="muted kept wide-only">${whereabouts(state)}</p>
             <button class="button narrow-only" aria-expanded=${state.isListOpen} @click=${() => state.toggleList()}>
               ${icon(state.isListOpen ? 'close' : 'table')} Tables
             </button>

@@ -7,6 +7,7 @@ import type { Notice } from '../state/notices.ts';
 import type { PlaygroundState } from '../state/playground-state.ts';
 import { icon } from '../style/icons.ts';
 import { counted, formatBytes, formatDuration } from '../text/quantities.ts';
+import { progressBar, remarkList } from './parts.ts';
 import { readerOptionForm } from './reader-options.ts';
 
 export const noticeStyles = css`
@@ -35,6 +36,13 @@ export const noticeStyles = css`
   .notice.info {
     --tone: var(--muted);
   }
+  .notice.doubt {
+    --tone: var(--warn);
+  }
+  .notice .actions {
+    gap: 8px;
+    margin-top: 8px;
+  }
   .notice > .icon {
     margin-top: 8px;
     color: var(--tone);
@@ -49,11 +57,6 @@ export const noticeStyles = css`
   .notice h2 {
     font: inherit;
     font-weight: 600;
-  }
-  .notice li {
-    margin: 3px 0 0 16px;
-    font-size: 13px;
-    list-style: disc;
   }
   .message {
     margin-top: 2px;
@@ -85,13 +88,20 @@ function scrollToTop(card: Element | undefined): void {
   queueMicrotask(() => ['.notices', '.main'].forEach((scroller) => card?.closest(scroller)?.scrollTo(0, 0)));
 }
 
-function progressCard({ label, progress, controller }: RunningLoad): TemplateResult {
-  const percent = progress?.bytesTotal
-    ? Math.min(100, Math.round((100 * progress.bytesRead) / progress.bytesTotal))
-    : 0;
-  const read = progress
-    ? `${formatBytes(progress.bytesRead)} of ${formatBytes(progress.bytesTotal)} · ${counted(progress.rowsRead, 'row')}`
-    : 'Starting';
+function describeProgress({ progress }: RunningLoad): [share: number, text: string] {
+  if (!progress) return [0, 'Starting'];
+  if ('segmentsTotal' in progress) {
+    const { segmentsDownloaded: done, segmentsTotal: total, bytesDownloaded } = progress;
+    return [done / total, `${done} of ${counted(total, 'segment')} · ${formatBytes(bytesDownloaded)}`];
+  }
+  const { bytesRead, bytesTotal, rowsRead } = progress;
+  const text = `${formatBytes(bytesRead)} of ${formatBytes(bytesTotal)} · ${counted(rowsRead, 'row')}`;
+  return [bytesTotal && bytesRead / bytesTotal, text];
+}
+
+function progressCard(load: RunningLoad): TemplateResult {
+  const { label, progress, controller } = load;
+  const [share, read] = describeProgress(load);
   return html`<div class="card notice" ${ref(scrollToTop)}>
     ${icon('upload')}
     <div class="grow">
@@ -99,9 +109,7 @@ function progressCard({ label, progress, controller }: RunningLoad): TemplateRes
         <h2>Loading ${label}</h2>
         <span class="muted">${progress?.phase === 'publishing' ? 'Saving' : read}</span>
       </div>
-      <div class="bar" role="progressbar" aria-label="Loading ${label}" aria-valuenow=${percent}>
-        <div .style=${`width:${Math.max(2, percent)}%`}></div>
-      </div>
+      ${progressBar(`Loading ${label}`, share)}
     </div>
     <button class="button quiet" @click=${() => controller.abort()}>Cancel</button>
   </div>`;
@@ -127,13 +135,7 @@ function receiptBody(receipt: Receipt): TemplateResult {
         ${formatDuration(receipt.timeUsedMs)}
       </span>
     </div>
-    ${
-      remarks.length > 0
-        ? html`<ul>
-            ${remarks.map((remark) => html`<li>${remark}</li>`)}
-          </ul>`
-        : nothing
-    }`;
+    ${remarkList(remarks)}`;
 }
 
 function noticeCard(state: PlaygroundState, notice: Notice): TemplateResult {

@@ -1,11 +1,12 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { QueryResult } from '../../client/database.ts';
 import '../grid/grid.ts';
-import type { Outcome } from '../state/console.ts';
 import type { PlaygroundState } from '../state/playground-state.ts';
+import type { Outcome, SideOutcome } from '../state/run-query.ts';
 import { icon } from '../style/icons.ts';
 import { counted, formatCount, formatDuration } from '../text/quantities.ts';
 import { previewSql } from '../text/statement.ts';
+import { bothSides } from './comparison.ts';
 import { plan } from './plan.ts';
 
 export const outcomeStyles = css`
@@ -102,10 +103,10 @@ export const outcomeStyles = css`
   }
 `;
 
-function stats({ rowCount, stats: counters }: QueryResult): TemplateResult {
+function stats({ rowCount, stats: counters }: QueryResult, where: string): TemplateResult {
   return html`<details class="stats muted">
     <summary>
-      <b role="status">${counted(rowCount, 'row')} in ${formatDuration(counters.timeUsedMs)}</b>
+      <b role="status">${counted(rowCount, 'row')} in ${formatDuration(counters.timeUsedMs)}${where}</b>
       <span class="grow clip wide-only">
         ${formatCount(counters.numDocsScanned)} of ${counted(counters.totalDocs, 'doc')} scanned ·
         ${formatCount(counters.numSegmentsProcessed)} of ${counted(counters.numSegmentsQueried, 'segment')}
@@ -115,10 +116,10 @@ function stats({ rowCount, stats: counters }: QueryResult): TemplateResult {
     </summary>
     <dl tabindex="0">
       ${Object.entries(counters).map(
-        ([name, count]: [string, number]) =>
+        ([name, count]: [string, number | boolean]) =>
           html`<div>
             <dt>${name}</dt>
-            <dd>${formatCount(count)}</dd>
+            <dd>${typeof count === 'number' ? formatCount(count) : String(count)}</dd>
           </div>`,
       )}
     </dl>
@@ -147,12 +148,34 @@ function nothingYet(state: PlaygroundState): TemplateResult {
   </div>`;
 }
 
-function body(last: Outcome): TemplateResult {
+/** Why the cluster's answer may not be whole. */
+function shortfall(last: SideOutcome): TemplateResult | typeof nothing {
+  if (last.kind !== 'rows' || !(last.remote?.partialResult || last.remote?.numGroupsLimitReached)) return nothing;
+  const cause = last.remote.numGroupsLimitReached
+    ? 'it dropped the groups past its numGroupsLimit. Raise that with SET.'
+    : 'some of its servers or segments did not answer.';
+  return html`<div class="card notice doubt" role="status">
+    ${icon('alert')}
+    <p class="grow">The cluster’s answer is partial: ${cause}</p>
+  </div>`;
+}
+
+/** Not every cluster has the multi-stage engine. */
+function singleStageOffer({ console: sql }: PlaygroundState): TemplateResult | typeof nothing {
+  const retry = (): void => {
+    sql.setMultistage(false);
+    void sql.run();
+  };
+  return sql.isMultistage
+    ? html`<div class="row actions"><button class="button" @click=${retry}>Try single-stage</button></div>`
+    : nothing;
+}
+
+function sideBody(state: PlaygroundState, last: SideOutcome): TemplateResult {
   switch (last.kind) {
     case 'rows':
-      return html`${last.isLimited ? HIDDEN_LIMIT : nothing}
-        <tastevin-grid .result=${last.result}></tastevin-grid>
-        ${stats(last.result)}`;
+      return html`<tastevin-grid .result=${last.result}></tastevin-grid>
+        ${stats(last.result, last.remote ? ' on the cluster' : '')}`;
     case 'plan':
       return plan(last.result);
     case 'cancelled':
@@ -161,11 +184,19 @@ function body(last: Outcome): TemplateResult {
       return html`<div class="card notice error" role="alert">
         ${icon('alert')}
         <div class="grow">
-          <h2>The query failed</h2>
+          <h2>The query failed${last.side === 'cluster' ? ' on the cluster' : ''}</h2>
           <p class="message">${last.message}</p>
+          ${last.side === 'cluster' ? singleStageOffer(state) : nothing}
         </div>
       </div>`;
   }
+}
+
+function body(state: PlaygroundState, last: Outcome): TemplateResult {
+  if (last.kind === 'both')
+    return html`${shortfall(last.cluster)} ${bothSides(state.console, last, (side) => sideBody(state, last[side]))}`;
+  return html`${last.kind === 'rows' && last.isLimited ? HIDDEN_LIMIT : nothing} ${shortfall(last)}
+  ${sideBody(state, last)}`;
 }
 
 export function outcome(state: PlaygroundState): TemplateResult {
@@ -176,6 +207,6 @@ export function outcome(state: PlaygroundState): TemplateResult {
   </div>`;
   const idle = isRunning ? nothing : nothingYet(state);
   return html`<div class="card outcome" aria-busy=${isRunning}>
-    ${isRunning ? running : nothing} ${last ? body(last) : idle}
+    ${isRunning ? running : nothing} ${last ? body(state, last) : idle}
   </div>`;
 }

@@ -39,6 +39,10 @@ export const segmentStyles = css`
   .segments :is(th, td):last-child {
     padding: 0 4px 0 0;
   }
+  .segments [aria-busy='true'] {
+    opacity: 0.45;
+    cursor: progress;
+  }
 `;
 
 function segmentRow(state: PlaygroundState, table: string, segment: SegmentSummary): TemplateResult {
@@ -48,6 +52,15 @@ function segmentRow(state: PlaygroundState, table: string, segment: SegmentSumma
     <td>${formatBytes(segment.bytes)}</td>
     <td class="wide-only">${formatTimestamp(segment.createdAt).replace(/\.\d+$/, '')}</td>
     <td>
+      <button
+        class="button quiet"
+        aria-label="Download ${segment.name}"
+        title="Download as Pinot’s .tar.gz"
+        aria-busy=${state.downloads.isExporting(table, segment.name)}
+        @click=${() => state.downloads.saveSegment(table, segment.name)}
+      >
+        ${icon('download')}
+      </button>
       <button
         class="button quiet"
         aria-label="Delete ${segment.name}"

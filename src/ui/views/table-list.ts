@@ -59,6 +59,10 @@ export const tableListStyles = css`
   .entry [aria-expanded='true'] .icon {
     rotate: 90deg;
   }
+  .entry .host {
+    font-weight: 400;
+    text-align: right;
+  }
   .unsaved {
     color: var(--warn);
   }
@@ -119,6 +123,7 @@ function tableEntry(state: PlaygroundState, table: TableSummary): TemplateResult
         <b class="clip">${name}</b>
         <span class="muted clip">${table.problem === undefined ? size : 'Cannot be read'}</span>
         ${state.drafts.isEdited(name) ? html`<span class="muted unsaved">Unsaved edits</span>` : nothing}
+        ${state.transfers.pushOf(name).isRunning ? html`<span class="muted">Pushing…</span>` : nothing}
       </button>
       <button
         class="button quiet"
@@ -134,7 +139,7 @@ function tableEntry(state: PlaygroundState, table: TableSummary): TemplateResult
 }
 
 export function tableList(state: PlaygroundState): TemplateResult {
-  const paneButton = (kind: 'console' | 'new-table', label: TemplateResult): TemplateResult => {
+  const paneButton = (kind: 'console' | 'new-table' | 'cluster', label: TemplateResult): TemplateResult => {
     const isCurrent = state.pane.kind === kind;
     return html`<button
       class="entry ${isCurrent ? 'current' : ''}"
@@ -147,6 +152,7 @@ export function tableList(state: PlaygroundState): TemplateResult {
   return html`<nav class="list" aria-label="Tables">
     ${paneButton('console', html`${icon('console')} SQL console`)}
     ${paneButton('new-table', html`${icon('plus')} New table`)}
+    ${paneButton('cluster', html`${icon('cluster')} Cluster <span class="muted grow clip host">${state.cluster.host}</span>`)}
     ${
       state.tables.find(SAMPLE_TABLE)
         ? nothing

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import type { Draft } from '../state/draft.ts';
 import type { PlaygroundState, TableTab } from '../state/playground-state.ts';
 import type { TableSummary } from '../state/tables.ts';
@@ -7,6 +7,7 @@ import { counted, formatBytes } from '../text/quantities.ts';
 import { previewSql } from '../text/statement.ts';
 import { definitionEditors } from './definition.ts';
 import { pickFiles } from './pick-files.ts';
+import { pushTab } from './push.ts';
 import { segments } from './segments.ts';
 
 export function tablePane(state: PlaygroundState, table: TableSummary, shown: TableTab): TemplateResult {
@@ -38,8 +39,10 @@ export function tablePane(state: PlaygroundState, table: TableSummary, shown: Ta
     <div>
       <div class="switch" role="group" aria-label="View">
         ${tabButton('definition', 'Schema and config')} ${tabButton('segments', 'Segments')}
+        ${tabButton('push', 'Push')}
       </div>
     </div>
-    ${shown === 'segments' ? segments(state, name) : definitionEditors(state.drafts.of(name), save, true)}
+    ${shown === 'definition' ? definitionEditors(state.drafts.of(name), save, true) : nothing}
+    ${shown === 'segments' ? segments(state, name) : nothing} ${shown === 'push' ? pushTab(state, table) : nothing}
   </section>`;
 }

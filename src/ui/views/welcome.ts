@@ -75,7 +75,7 @@ export function welcome(state: PlaygroundState): TemplateResult {
     </p>
     <div class="target">
       <h3>Drop files anywhere here</h3>
-      <p class="muted">CSV, JSON or JSON Lines, plain or gzipped</p>
+      <p class="muted">CSV, JSON or JSON Lines, plain or gzipped, or Pinot’s segment tarballs</p>
       <div class="row">
         <button class="button primary" @click=${() => pickFiles(state)}>${icon('upload')} Choose files</button>
         <button class="button" ?disabled=${state.loads.running.length > 0} @click=${() => state.addSample()}>
@@ -88,7 +88,8 @@ export function welcome(state: PlaygroundState): TemplateResult {
     </p>
     <p class="muted">
       Know Pinot already?
-      <button class="link" @click=${() => state.go({ kind: 'new-table' })}>Start from a schema</button>
+      <button class="link" @click=${() => state.go({ kind: 'new-table' })}>Start from a schema</button> or
+      <button class="link" @click=${() => state.go({ kind: 'cluster' })}>connect a cluster</button>
     </p>
   </div>`;
 }

@@ -1,0 +1,98 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { ClusterAuth } from '../../protocol/cluster-api.ts';
+import type { AuthKind } from '../state/cluster.ts';
+import type { PlaygroundState } from '../state/playground-state.ts';
+import { icon } from '../style/icons.ts';
+import { switchOf, type Choice } from './parts.ts';
+
+export const connectStyles = css`
+  .connect {
+    display: grid;
+    flex: none;
+    grid-template-columns: minmax(0, 520px);
+    gap: 14px;
+    padding: 16px;
+  }
+  .field {
+    display: grid;
+    flex: 1 1 160px;
+    justify-items: start;
+    gap: 4px;
+    font-size: 13px;
+    font-weight: 500;
+  }
+  .field input {
+    width: 100%;
+    font-size: 14px;
+    font-weight: 400;
+  }
+  .field .switch {
+    font-weight: 400;
+  }
+`;
+
+const AUTH_KINDS: readonly Choice<AuthKind>[] = [
+  ['none', 'None'],
+  ['basic', 'Basic'],
+  ['bearer', 'Bearer token'],
+];
+
+/** Bound to no state: what is typed here lives in the field, and goes when the form does. */
+function credential(name: string, label: string, type: 'text' | 'password'): TemplateResult {
+  return html`<label class="field">
+    ${label}
+    <input
+      type=${type}
+      name=${name}
+      ?required=${name !== 'password'}
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+    />
+  </label>`;
+}
+
+function authOf(form: HTMLFormElement, kind: AuthKind): ClusterAuth | undefined {
+  const { user, password, token } = Object.fromEntries(new FormData(form)) as Record<string, string>;
+  if (kind === 'basic') return { user, password };
+  return kind === 'bearer' ? { token: token.trim() } : undefined;
+}
+
+export function connectForm(state: PlaygroundState): TemplateResult {
+  const { cluster } = state;
+  const { authKind, isConnecting } = cluster;
+  const onSubmit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    void state.joinCluster(authOf(event.target as HTMLFormElement, authKind));
+  };
+  const basic = html`<div class="row">
+    ${credential('user', 'User', 'text')} ${credential('password', 'Password', 'password')}
+  </div>`;
+  return html`<form class="card connect" aria-label="Connect a cluster" @submit=${onSubmit}>
+    <label class="field">
+      Controller URL
+      <input
+        type="text"
+        inputmode="url"
+        required
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck="false"
+        .value=${cluster.address}
+        @input=${(event: Event) => (cluster.address = (event.target as HTMLInputElement).value)}
+      />
+    </label>
+    <div class="field">
+      Authentication ${switchOf('Authentication', AUTH_KINDS, authKind, (kind) => cluster.setAuthKind(kind))}
+    </div>
+    ${authKind === 'basic' ? basic : nothing}
+    ${authKind === 'bearer' ? credential('token', 'Token', 'password') : nothing}
+    <div class="row">
+      <button class="button primary">${icon('cluster')} ${isConnecting ? 'Connecting…' : 'Connect'}</button>
+      ${isConnecting ? html`<button type="button" class="button" @click=${() => cluster.cancel()}>Cancel</button>` : nothing}
+    </div>
+    <p class="muted promise">
+      ${icon('lock')} Connecting sends none of your data. Credentials are never stored: a reload forgets them.
+    </p>
+  </form>`;
+}

@@ -1,0 +1,104 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { ErrorCode } from '../../base/errors.ts';
+import type { Failure } from '../state/failure.ts';
+import { icon } from '../style/icons.ts';
+
+export const partStyles = css`
+  .pane > .notice {
+    flex: none;
+    margin-bottom: 0;
+  }
+  .pane > .notice > .grow:last-child {
+    padding-right: 8px;
+  }
+  .panel {
+    flex: none;
+  }
+  .panel > * {
+    padding: 10px 12px;
+  }
+  .panel > * + * {
+    border-top: 1px solid var(--line);
+  }
+  .panel .scrolls {
+    position: relative;
+    max-height: 360px;
+    padding: 0;
+    overflow: auto;
+    outline-offset: -2px;
+  }
+  .line {
+    min-height: 44px;
+    padding: 6px 12px;
+    overflow-wrap: anywhere;
+  }
+  .line + .line {
+    border-top: 1px solid var(--line);
+  }
+  .remarks li {
+    margin: 3px 0 0 16px;
+    font-size: 13px;
+    list-style: disc;
+    overflow-wrap: anywhere;
+  }
+`;
+
+export type Choice<Value> = readonly [value: Value, label: string, title?: string];
+
+export function switchOf<Value>(
+  name: string,
+  choices: readonly Choice<Value>[],
+  current: Value,
+  choose: (value: Value) => void,
+): TemplateResult {
+  return html`<div class="switch" role="group" aria-label=${name}>
+    ${choices.map(
+      ([value, label, title]) =>
+        html`<button
+          type="button"
+          aria-pressed=${value === current}
+          title=${title ?? nothing}
+          @click=${() => choose(value)}
+        >
+          ${label}
+        </button>`,
+    )}
+  </div>`;
+}
+
+/** `share` runs from 0 to 1. */
+export function progressBar(label: string, share: number): TemplateResult {
+  const percent = Math.min(100, Math.round(100 * share) || 0);
+  return html`<div class="bar" role="progressbar" aria-label=${label} aria-valuenow=${percent}>
+    <div .style=${`width:${Math.max(2, percent)}%`}></div>
+  </div>`;
+}
+
+export function remarkList(remarks: readonly string[]): TemplateResult | typeof nothing {
+  if (remarks.length === 0) return nothing;
+  return html`<ul class="remarks">
+    ${remarks.map((remark) => html`<li>${remark}</li>`)}
+  </ul>`;
+}
+
+const FAILURE_TITLES: Partial<Record<ErrorCode, string>> = {
+  UNREACHABLE: 'The cluster cannot be reached',
+  CORS: 'The browser may not read the cluster’s answers (CORS)',
+  MIXED_CONTENT: 'An HTTPS page may not call an HTTP cluster',
+  UNAUTHORIZED: 'The cluster needs valid credentials (401)',
+  FORBIDDEN: 'The cluster does not allow this (403)',
+  CONFLICT: 'This conflicts with what the cluster has',
+  SEGMENT_NOT_SERVED: 'The cluster took a segment, but does not serve it',
+};
+
+/** A failed call to the cluster, under a title that tells its kind. */
+export function failureCard(failure: Failure, otherTitle: string, remedy: unknown = nothing): TemplateResult {
+  return html`<div class="card notice error" role="alert">
+    ${icon('alert')}
+    <div class="grow">
+      <h2>${FAILURE_TITLES[failure.code] ?? otherTitle}</h2>
+      <p class="message">${failure.message}</p>
+      ${remedy}
+    </div>
+  </div>`;
+}

@@ -1,0 +1,169 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { DefinitionPlan, PushPlan, SegmentPlan, SegmentStatus } from '../../protocol/cluster-api.ts';
+import type { Push } from '../state/push.ts';
+import { counted, formatBytes, listed } from '../text/quantities.ts';
+import { remarkList } from './parts.ts';
+
+export const pushPlanStyles = css`
+  .state {
+    --tone: var(--muted);
+    flex: none;
+    padding: 2px 9px;
+    border-radius: 11px;
+    background: color-mix(in srgb, var(--tone) 9%, var(--surface));
+    color: var(--tone);
+    font-size: 12.5px;
+    font-variant-numeric: tabular-nums;
+    font-weight: 500;
+  }
+  .state.good {
+    --tone: var(--good);
+  }
+  .state.warn {
+    --tone: var(--warn);
+  }
+  .state.bad {
+    --tone: var(--bad);
+  }
+  .state.busy {
+    --tone: var(--number);
+  }
+  .line > code.grow {
+    flex-basis: 160px;
+  }
+  .line .cause {
+    width: 100%;
+  }
+  .changes {
+    width: 100%;
+    margin-top: 6px;
+    border-collapse: collapse;
+    table-layout: fixed;
+  }
+  .changes :is(th, td) {
+    padding: 4px 8px 4px 0;
+    text-align: left;
+    vertical-align: top;
+    overflow-wrap: anywhere;
+  }
+  .changes td {
+    border-top: 1px solid color-mix(in srgb, var(--line) 55%, transparent);
+  }
+  .changes th {
+    font-weight: 500;
+  }
+  .changes th:first-child {
+    width: 44%;
+  }
+`;
+
+type Badge = readonly [text: string, tone?: 'good' | 'warn' | 'bad' | 'busy'];
+
+const DEFINITION_BADGES: Record<DefinitionPlan['state'], Badge> = {
+  absent: ['Will be created'],
+  same: ['Same on the cluster', 'good'],
+  differs: ['Differs', 'warn'],
+};
+
+const PLANNED_BADGES: Record<SegmentPlan['state'], Badge> = {
+  absent: ['Not on the cluster'],
+  same: ['On the cluster', 'good'],
+  differs: ['Other rows there', 'warn'],
+};
+
+const LIVE_BADGES: Record<SegmentStatus['state'], Badge> = {
+  waiting: ['Waiting'],
+  exporting: ['Packing', 'busy'],
+  uploading: ['Uploading', 'busy'],
+  retrying: ['Retrying', 'warn'],
+  loading: ['Loading on a server', 'busy'],
+  served: ['Served', 'good'],
+  unchanged: ['Already served', 'good'],
+  failed: ['Failed', 'bad'],
+};
+
+function badge([text, tone]: Badge): TemplateResult {
+  return html`<span class="state ${tone ?? ''}">${text}</span>`;
+}
+
+function definition(title: string, { state, differences }: DefinitionPlan): TemplateResult {
+  const value = (json: string | undefined): TemplateResult =>
+    html`<td>${json === undefined ? html`<i class="muted">not set</i>` : html`<code>${json}</code>`}</td>`;
+  const changes = html`<table class="changes" aria-label="Differences in the ${title.toLowerCase()}">
+    <tr class="muted">
+      <th scope="col">Setting</th>
+      <th scope="col">Here</th>
+      <th scope="col">On the cluster</th>
+    </tr>
+    ${differences.map(
+      ({ path, local, remote }) =>
+        html`<tr>
+          <td><code>${path}</code></td>
+          ${value(local)} ${value(remote)}
+        </tr>`,
+    )}
+  </table>`;
+  return html`<div>
+    <div class="row">
+      <h3 class="grow">${title}</h3>
+      ${badge(DEFINITION_BADGES[state])}
+    </div>
+    ${differences.length > 0 ? changes : nothing}
+  </div>`;
+}
+
+export function definitionPlan({ schema, config, corrections }: PushPlan): TemplateResult {
+  const changed = html`<div>
+    <h3>Changed on the way, so that Pinot takes it</h3>
+    ${remarkList(corrections)}
+  </div>`;
+  return html`<section class="card panel" aria-label="Schema and table config">
+    ${definition('Schema', schema)} ${definition('Table config', config)} ${corrections.length > 0 ? changed : nothing}
+  </section>`;
+}
+
+function segmentLine(name: string, facts: string[], state: Badge, cause?: string): TemplateResult {
+  return html`<li class="row line">
+    <code class="grow">${name}</code> <span class="muted">${facts.join(' · ')}</span> ${badge(state)}
+    ${cause ? html`<p class="muted cause">${cause}</p>` : nothing}
+  </li>`;
+}
+
+function liveLine({ name, state, rowCount, bytes, bytesSent, attempt = 1, error }: SegmentStatus): TemplateResult {
+  const facts = [counted(rowCount, 'row')];
+  const sent = state === 'uploading' && bytesSent !== undefined ? `${formatBytes(bytesSent)} of ` : '';
+  if (bytes !== undefined) facts.push(sent + formatBytes(bytes));
+  if (attempt > 1) facts.push(`attempt ${attempt}`);
+  return segmentLine(name, facts, LIVE_BADGES[state], error?.message);
+}
+
+/** A push that stopped leaves states that are no longer so: the cluster's own word counts, but for a failure. */
+function segmentLines({ statuses, isRunning, end }: Push, { segments }: PushPlan): TemplateResult[] {
+  if (statuses.size > 0 && (isRunning || end?.kind === 'done')) return [...statuses.values()].map(liveLine);
+  return segments.map(({ name, rowCount, state }) => {
+    const status = statuses.get(name);
+    if (status?.state === 'failed') return segmentLine(name, [counted(rowCount, 'row')], LIVE_BADGES.failed);
+    return segmentLine(name, [counted(rowCount, 'row')], PLANNED_BADGES[state]);
+  });
+}
+
+export function segmentPlan(push: Push, plan: PushPlan): TemplateResult {
+  const lines = segmentLines(push, plan);
+  const others = (names: readonly string[], fate: string): TemplateResult | typeof nothing =>
+    names.length === 0
+      ? nothing
+      : html`<p class="muted line">
+          ${counted(names.length, 'other segment')} on the cluster ${fate}: ${listed(names)}.
+        </p>`;
+  return html`<section class="card panel" aria-label="Segments">
+    <h3>Segments</h3>
+    ${
+      lines.length === 0
+        ? html`<p class="muted">None yet. A push sends only the schema and the table config.</p>`
+        : html`<ul class="scrolls" tabindex="0" aria-label="Segment states">
+            ${lines}
+          </ul>`
+    }
+    ${others(plan.removes, 'will be retired')} ${others(plan.keeps, 'will stay')}
+  </section>`;
+}
