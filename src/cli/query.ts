@@ -5,6 +5,7 @@ import { decodeRows } from '../client/result.ts';
 import { tableNameForFile } from '../model/names.ts';
 import type { PlainLoadOptions, PlainResult } from '../protocol/coordinator.ts';
 import { parseStatement } from '../sql/parse.ts';
+import { withLineAndColumn } from '../sql/place.ts';
 import { openInput, STANDARD_INPUT } from './disk/inputs.ts';
 import { withTemporaryFolder } from './disk/temporary-folder.ts';
 import { MIB, withEngine, type EngineOptions } from './engine/with-engine.ts';
@@ -60,8 +61,7 @@ export const run: Run = async (args, signal) => {
     memoryBudget: values.memory === undefined ? undefined : wholeNumber('--memory', values.memory, 16, MIB) * MIB,
     isQuiet: values.quiet,
   };
-  // A slip in the SQL is told before the files are read, which may take minutes.
-  parseStatement(sql);
+  checkSyntax(sql);
 
   const { columns, chunks, stats } = await withTemporaryFolder((folder) => answer(question, folder, signal));
   const rowCount = stats.numRowsResultSet;
@@ -69,9 +69,18 @@ export const run: Run = async (args, signal) => {
   await print(format(result, { isVerbatim: values.verbatim, isForTerminal: process.stdout.isTTY }), signal);
 };
 
+/** A slip in the SQL is told before the files are read, which may take minutes. */
+function checkSyntax(sql: string): void {
+  try {
+    parseStatement(sql);
+  } catch (error) {
+    throw withLineAndColumn(error, sql);
+  }
+}
+
 /** SQL that starts with a `--` comment is no option. */
 function uncommentedStart(arg: string): string {
-  return /^--[^=\n]*(?:\s[^\n]*)?\n/.test(arg) ? ` ${arg}` : arg;
+  return arg.startsWith('--') && arg.includes('\n') && !/^--[a-z-]+=/.test(arg) ? ` ${arg}` : arg;
 }
 
 function tablesOf(files: readonly string[], table: string | undefined): TableFiles[] {
