@@ -1,7 +1,6 @@
 import { transfer } from 'comlink';
 import type { TastevinError } from '../base/errors.ts';
 import type { QueryWorkerApi } from '../exec/query-worker.ts';
-import type { IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import type { FileEntry, QueryOptions, Receipt, ShellResult } from '../protocol/api.ts';
 import {
   closedError,
@@ -17,6 +16,7 @@ import { fromPlainRequest, toPlainResponse, type PlainRequest, type PlainRespons
 import type { Store } from '../store/store.ts';
 import { buffersOf } from '../vector/column.ts';
 import { Calls } from './calls.ts';
+import type { IngestServerApi } from './ingest-server.ts';
 import { IngestService } from './ingest-service.ts';
 import { QueryService } from './query-service.ts';
 import type { Services } from './services.ts';
@@ -27,7 +27,7 @@ import type { WorkerPool } from './worker-pool.ts';
 export interface EngineSetup {
   readonly store: Store;
   readonly queryWorkers: WorkerPool<QueryWorkerApi>;
-  readonly ingestWorkers: WorkerPool<IngestWorkerApi>;
+  readonly ingestWorkers: WorkerPool<IngestServerApi>;
   /** Bytes for merging the query workers' results. */
   readonly memoryBudget: number;
   /** Epoch millis. */
@@ -57,6 +57,8 @@ export class Engine implements CoordinatorApi {
       network: { fetch: setup.fetch },
       query: (request) => queries.query(request),
       ingest: (request) => this.#ingestion.ingest(request),
+      withIngestWorkers: (signal, work) => this.#ingestion.withTeam(signal, work),
+      exportSegments: (request) => this.#ingestion.exportSegments(request),
     };
     catalog.onChange = (): void => emit({ event: 'change' });
     catalog.onRelease = (inUse): void => queries.retain(inUse);

@@ -1,9 +1,23 @@
-import { IngestWorker } from '../ingest/ingest-worker.ts';
+import { IngestWorker, type IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import { BUILT_IN_READERS } from '../plugins/readers/built-in.ts';
 import type { Backend } from '../store/backend.ts';
 import { SegmentStore } from '../store/segment-store.ts';
+import type { TarballPlan } from '../v3/write/plan.ts';
+import type { Tarball } from '../v3/write/request.ts';
+import type { TarballWriter } from '../v3/write/tarball-writer.ts';
+
+export interface IngestServerApi extends IngestWorkerApi {
+  writeTarball(plan: TarballPlan): Promise<Tarball>;
+}
 
 /** What an ingest worker's thread serves. */
-export function createIngestServer(backend: Backend): IngestWorker {
-  return new IngestWorker({ writer: new SegmentStore(backend), readers: BUILT_IN_READERS });
+export function createIngestServer(backend: Backend): IngestServerApi {
+  const store = new SegmentStore(backend);
+  let writer: TarballWriter | undefined;
+  return Object.assign(new IngestWorker({ writer: store, readers: BUILT_IN_READERS }), {
+    async writeTarball(plan: TarballPlan): Promise<Tarball> {
+      writer ??= await (await import('../v3/write/tarball-writer.ts')).TarballWriter.create(store);
+      return writer.write(plan);
+    },
+  });
 }

@@ -1,36 +1,65 @@
 import { onAbort } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
-import type { IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import type { IngestRequest, IngestResult } from '../ingest/request.ts';
-import { localLocks } from '../store/locks.ts';
+import { localLocks, type Release } from '../store/locks.ts';
+import type { ExportRequest, Tarball } from '../v3/write/request.ts';
+import type { IngestServerApi } from './ingest-server.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
-/** Wasm memory never shrinks, so workers that have had nothing to load for this long are stopped. */
+type Signal = AbortSignal | undefined;
+
+/** Wasm memory never shrinks, so workers that have had nothing to do for this long are stopped. */
 const IDLE_MS = 10_000;
 const STOPPED = new TastevinError('CANCELLED', 'The load was stopped.');
 
-/** Runs loads one at a time, since each of them uses every worker. */
+/** Shares out the ingest workers. A load has them all to itself, and each tarball of an export has one. */
 export class IngestService {
   readonly #turns = localLocks();
-  #isBusy = false;
+  /** For each worker, how many callers hold it or wait for it. */
+  readonly #claims: number[];
   #idleTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly workers: WorkerPool<IngestWorkerApi>) {}
+  constructor(private readonly workers: WorkerPool<IngestServerApi>) {
+    this.#claims = new Array<number>(workers.size).fill(0);
+  }
+
+  get workerCount(): number {
+    return this.workers.size;
+  }
 
   /** Starts the workers ahead of a load, while its code and its files are on their way. */
   warmUp(): void {
     this.workers.team();
-    if (!this.#isBusy) this.#stopWhenIdle();
+    this.#stopWhenIdle();
   }
 
-  async ingest(request: IngestRequest): Promise<IngestResult> {
-    try {
-      const release = await this.#turns.hold('ingest', request.signal);
-      return await this.#run(request).finally(release);
-    } catch (error) {
-      throwIfCancelled(request.signal);
-      throw error;
-    }
+  ingest(request: IngestRequest): Promise<IngestResult> {
+    return this.withTeam(request.signal, async (team) => (await import('../ingest/ingest.ts')).ingest(request, team));
+  }
+
+  async *exportSegments(request: ExportRequest): AsyncGenerator<Tarball> {
+    yield* (await import('./export-segments.ts')).exportSegments(this, request);
+  }
+
+  withTeam<T>(signal: Signal, work: (team: IngestServerApi[]) => Promise<T>): Promise<T> {
+    return this.#holding([...this.#claims.keys()], signal, async () => {
+      const stopListening = onAbort(signal, () => this.workers.stopStuck(STOPPED));
+      try {
+        return await work(this.workers.team());
+      } catch (error) {
+        // One that failed midway may be left in any state.
+        this.workers.stop(STOPPED);
+        throw error;
+      } finally {
+        stopListening();
+      }
+    });
+  }
+
+  /** For short work that leaves nothing behind in its worker. */
+  withWorker<T>(signal: Signal, work: (worker: IngestServerApi) => Promise<T>): Promise<T> {
+    const place = this.#claims.indexOf(Math.min(...this.#claims));
+    return this.#holding([place], signal, () => work(this.workers.team()[place]));
   }
 
   close(reason: TastevinError): void {
@@ -38,28 +67,27 @@ export class IngestService {
     this.workers.close(reason);
   }
 
-  async #run(request: IngestRequest): Promise<IngestResult> {
+  /** `places` must rise, so that two callers never wait for each other. */
+  async #holding<T>(places: readonly number[], signal: Signal, work: () => Promise<T>): Promise<T> {
     clearTimeout(this.#idleTimer);
-    this.#isBusy = true;
-    const stopListening = onAbort(request.signal, () => this.workers.stopStuck(STOPPED));
+    for (const place of places) this.#claims[place]++;
+    const releases: Release[] = [];
     try {
-      const team = this.workers.team();
-      const { ingest } = await import('../ingest/ingest.ts');
-      const result = await ingest(request, team);
-      this.#stopWhenIdle();
-      return result;
+      for (const place of places) releases.push(await this.#turns.hold(String(place), signal));
+      return await work();
     } catch (error) {
-      // One that failed midway may be left in any state.
-      this.workers.stop(STOPPED);
+      throwIfCancelled(signal);
       throw error;
     } finally {
-      stopListening();
-      this.#isBusy = false;
+      for (const place of places) this.#claims[place]--;
+      for (const release of releases) release();
+      this.#stopWhenIdle();
     }
   }
 
   #stopWhenIdle(): void {
     clearTimeout(this.#idleTimer);
+    if (this.#claims.some(Boolean) || this.workers.running().length === 0) return;
     this.#idleTimer = setTimeout(() => this.workers.stop(STOPPED), IDLE_MS);
   }
 }

@@ -4,6 +4,7 @@ import type { FileEntry, QueryOptions, QueryStats, ResultColumn } from '../proto
 import type { Catalog } from '../store/catalog.ts';
 import type { ExportRequest, Tarball } from '../v3/write/request.ts';
 import type { Column } from '../vector/column.ts';
+import type { IngestServerApi } from './ingest-server.ts';
 
 export interface QueryRequest {
   readonly sql: string;
@@ -42,6 +43,8 @@ export interface Services {
   query(request: QueryRequest): Promise<QueryAnswer>;
   /** Builds segments on the ingest workers. Call it inside `catalog.stage`, and commit what it returns. */
   ingest(request: IngestRequest): Promise<IngestResult>;
+  /** Gives `work` all the ingest workers to itself. If it fails, they are stopped. */
+  withIngestWorkers<T>(signal: AbortSignal | undefined, work: (team: IngestServerApi[]) => Promise<T>): Promise<T>;
   /** Writes tarballs on the ingest workers, in order and a few ahead of the caller. Use it inside `catalog.read`. */
   exportSegments(request: ExportRequest): AsyncIterable<Tarball>;
 }

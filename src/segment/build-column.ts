@@ -14,6 +14,8 @@ export interface ColumnOptions {
   readonly defaultValue: Scalar;
   readonly keepsNulls: boolean;
   readonly isRaw: boolean;
+  /** Makes a dictionary even of values that are nearly all distinct. */
+  readonly needsDictionary?: boolean;
 }
 
 type Entries = Pick<Column, 'values' | 'offsets'>;
@@ -29,7 +31,7 @@ interface Encoded {
 
 /** Past this share of distinct values, a large dictionary saves neither room nor work. */
 const NEARLY_UNIQUE = 0.8;
-const MAX_BOUND_BYTES = 512;
+export const MAX_BOUND_BYTES = 512;
 
 /** Lays out slots as a stored column, which uses them up. Also counts the nulls that it does not record. */
 export function buildColumn(
@@ -54,7 +56,7 @@ export function buildColumn(
   const { entries, ids, cardinality, bounds, isSorted } = encode(
     slots,
     options,
-    lists !== undefined,
+    options.needsDictionary ?? lists !== undefined,
     nullCount < length,
   );
   wasm.releaseTo(mark);
@@ -74,7 +76,7 @@ export function buildColumn(
   };
 }
 
-function encodeNumbers(slots: Slots, { type, isRaw }: ColumnOptions, isList: boolean, hasValues: boolean): Encoded {
+function encodeNumbers(slots: Slots, { type, isRaw }: ColumnOptions, isForced: boolean, hasValues: boolean): Encoded {
   const { heap, address, count } = slots;
   const { wasm } = heap;
   const write = (keys: number, stride: number, length: number): Entries => {
@@ -88,13 +90,13 @@ function encodeNumbers(slots: Slots, { type, isRaw }: ColumnOptions, isList: boo
   const isSorted = Boolean(wasm.makeKeys(typeCode(type), address, slots.present, count, boundKeys));
   const facts = { isSorted, bounds: hasValues ? write(boundKeys, 8, 2) : undefined };
 
-  if (isList || !isRaw) {
+  if (isForced || !isRaw) {
     const [pairs, ids] = [wasm.allocate(count * PAIR_BYTES), wasm.allocate(4 * count)];
     let cardinality = wasm.numberFewKeys(address, count, pairs, ids);
-    if (cardinality < 0 && (isList || (type !== 'FLOAT' && type !== 'DOUBLE'))) {
+    if (cardinality < 0 && (isForced || (type !== 'FLOAT' && type !== 'DOUBLE'))) {
       cardinality = wasm.numberManyKeys(address, count, pairs, ids);
     }
-    if (cardinality > 0 && (isList || isWorthDictionary(cardinality, count))) {
+    if (cardinality > 0 && (isForced || isWorthDictionary(cardinality, count))) {
       const entries = write(pairs, PAIR_BYTES, cardinality);
       return { ...facts, entries, cardinality, ids: narrowIds(heap, ids, count, cardinality) };
     }
@@ -102,7 +104,7 @@ function encodeNumbers(slots: Slots, { type, isRaw }: ColumnOptions, isList: boo
   return { ...facts, entries: write(address, 8, count) };
 }
 
-function encodeTexts(slots: Slots, { type, isRaw }: ColumnOptions, isList: boolean, hasValues: boolean): Encoded {
+function encodeTexts(slots: Slots, { type, isRaw }: ColumnOptions, isForced: boolean, hasValues: boolean): Encoded {
   const { heap, table, address, present, count } = slots;
   const { wasm } = heap;
   const [pairs, ids] = [wasm.allocate(wasm.tableSize(table) * PAIR_BYTES), wasm.allocate(4 * count)];
@@ -123,7 +125,7 @@ function encodeTexts(slots: Slots, { type, isRaw }: ColumnOptions, isList: boole
   const isShort = bounds && Math.max(bounds.offsets[1], bounds.offsets[2] - bounds.offsets[1]) <= MAX_BOUND_BYTES;
   const facts = { isSorted, bounds: isShort ? bounds : undefined };
 
-  if (!isList && (isRaw || !isWorthDictionary(cardinality, count))) return { ...facts, entries: write(ids, count) };
+  if (!isForced && (isRaw || !isWorthDictionary(cardinality, count))) return { ...facts, entries: write(ids, count) };
   return { ...facts, entries: write(0, cardinality), cardinality, ids: narrowIds(heap, ids, count, cardinality) };
 }
 

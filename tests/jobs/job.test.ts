@@ -148,7 +148,7 @@ test.each([
   [{ tableSpec: { tableName: 'other' } }, /no table other/],
   [{ recordReaderSpec: { ...SPEC.recordReaderSpec, dataFormat: 'json' } }, /Make the two agree/],
   [{ recordReaderSpec: { dataFormat: 'csv', configs: { delimeter: ';' } } }, /delimeter/],
-  [naming('fixed', {}), /type fixed are not supported/],
+  [naming('fixed', {}), /type fixed need the option segment.name/],
   [{ failOnEmptySegment: true }, /empty.csv has no rows/],
 ])('%j is refused', async (changes, cause) => {
   const { db, segments } = await openSales();

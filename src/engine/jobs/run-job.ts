@@ -38,7 +38,7 @@ export async function runJob(services: Services, job: ParsedJob, settings: JobSe
     inputs,
     format,
     readerOptions: reader.configs,
-    nameOf: (segments, input) => nameWith(segments, { sequence: sequences[input] }),
+    nameOf: (segments, input) => nameWith(segments, { path: inputs[input].name, sequence: sequences[input] }),
     replacesAll: batch?.consistentDataPush && batch.segmentIngestionType === 'REFRESH',
     failsOnEmptyFile: spec.failOnEmptySegment,
   });

@@ -1,5 +1,7 @@
-import { TastevinError } from '../../base/errors.ts';
+import { messageOf, TastevinError } from '../../base/errors.ts';
+import { formatHex } from '../../base/hex.ts';
 import type { Scalar } from '../../base/types.ts';
+import { compileJavaRegExp } from '../../functions/java-regexp.ts';
 import { parseDateTimeFormat } from '../../model/date-time-format.ts';
 import type { Problem } from '../../model/document.ts';
 import { segmentNameProblem } from '../../model/names.ts';
@@ -17,11 +19,22 @@ export interface Naming {
 /** Names the segments that were made from one file, as Pinot would name the one that it makes. */
 export type NameSegments = (
   segments: readonly BoundedColumns[],
-  parts: { sequence?: number; postfix?: string },
+  parts: { path: string; sequence?: number; postfix?: string },
 ) => string;
 
-const TEXT_OPTIONS = ['segment.name.prefix', 'segment.name.postfix'];
+const [NAME, PATTERN, TEMPLATE] = ['segment.name', 'file.path.pattern', 'segment.name.template'];
+/** Each type of generator, with the options that it cannot do without. */
+const REQUIRED_OPTIONS = new Map([
+  ['simple', []],
+  ['normalizedDate', []],
+  ['fixed', [NAME]],
+  ['inputFile', [PATTERN, TEMPLATE]],
+]);
+/** Pinot reads a job spec as a Groovy template first, so the `$` and the backslash may each be escaped. */
+const GROUP_REFERENCE = /\\?\$\{filePathPattern:\\{1,2}([1-9]\d*)\}/g;
+const TEXT_OPTIONS = ['segment.name.prefix', 'segment.name.postfix', NAME];
 const FLAG_OPTIONS = [
+  'append.uuid.to.segment.name',
   'exclude.time.in.segment.name',
   'exclude.sequence.id',
   'use.global.directory.sequence.id',
@@ -30,20 +43,28 @@ const FLAG_OPTIONS = [
 
 export function* namingProblems({ type = 'simple', configs = {} }: Naming): Generator<Problem> {
   const code = 'NOT_SUPPORTED';
-  if (type !== 'simple' && type !== 'normalizedDate') {
-    yield {
-      code,
-      path: ['type'],
-      message: `Segment names of type ${type} are not supported. Use simple or normalizedDate.`,
-    };
+  if (!REQUIRED_OPTIONS.has(type)) {
+    const known = [...REQUIRED_OPTIONS.keys()].join(', ');
+    yield { code, path: ['type'], message: `Segment names of type ${type} are not supported. Use one of ${known}.` };
+  }
+  for (const key of REQUIRED_OPTIONS.get(type) ?? []) {
+    if (!configs[key])
+      yield { path: ['type'], message: `Segment names of type ${type} need the option ${key}. Add it.` };
   }
   for (const [key, value] of Object.entries(configs)) {
     const path = ['configs', key];
     if (TEXT_OPTIONS.includes(key)) {
       const problem = segmentNameProblem(value);
       if (problem) yield { path, message: `The ${key} ${problem}, which a segment name cannot. Remove it.` };
-    } else if (!FLAG_OPTIONS.includes(key)) {
-      const known = [...TEXT_OPTIONS, ...FLAG_OPTIONS].join(', ');
+    } else if (key === PATTERN) {
+      try {
+        compileJavaRegExp(value, false);
+      } catch (error) {
+        yield { path, message: messageOf(error) };
+      }
+    } else if (key === TEMPLATE) continue;
+    else if (!FLAG_OPTIONS.includes(key)) {
+      const known = [...TEXT_OPTIONS, PATTERN, TEMPLATE, ...FLAG_OPTIONS].join(', ');
       yield { code, path, message: `The naming option ${key} is not supported. Use only ${known}.` };
     } else if (!/^(?:true|false)$/i.test(value)) {
       yield { path, message: `${key} is not a boolean. Write true or false.` };
@@ -71,11 +92,46 @@ export async function segmentNamer(
   naming: Naming,
 ): Promise<NameSegments> {
   const { type = defaultType(schema, config), configs = {} } = naming;
+  if (type === 'fixed') return () => configs[NAME];
+  const nameWith: NameSegments =
+    type === 'inputFile'
+      ? (_, { path }) => nameFromPath(path, configs[PATTERN], configs[TEMPLATE])
+      : await timeNamer(table, schema, config, { type, configs });
+  return isTrue(configs['append.uuid.to.segment.name'])
+    ? (...args) => `${nameWith(...args)}_${randomUuid()}`
+    : nameWith;
+}
+
+/** The template with each `${filePathPattern:\N}` filled in or, for a path that does not match, the path made safe. */
+function nameFromPath(path: string, pattern: string, template: string): string {
+  const { source, flags } = compileJavaRegExp(pattern, false);
+  const groups = new RegExp(`(?:${source})(?![^])`, `${flags}y`).exec(path);
+  const name = groups
+    ? template.replace(GROUP_REFERENCE, (text, n: string) =>
+        Number(n) < groups.length ? (groups[Number(n)] ?? '') : text,
+      )
+    : path.replace(/^\/+/, '').replace(/[/.]/g, '_');
+  return checked(name, `Correct the ${PATTERN} or the ${TEMPLATE}.`);
+}
+
+/** `crypto.randomUUID` is missing on an insecure origin. */
+function randomUuid(): string {
+  const hex = formatHex(crypto.getRandomValues(new Uint8Array(16)));
+  return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})/, '$1-$2-4$3-8$4-');
+}
+
+async function timeNamer(
+  table: string,
+  schema: Schema,
+  config: TableConfig,
+  { type, configs }: Required<Naming>,
+): Promise<NameSegments> {
   const givenPostfix = configs['segment.name.postfix']?.trim() || undefined;
   if (type === 'simple') {
     return (segments, { sequence, postfix = givenPostfix }) => {
       const bounds = isTrue(configs['exclude.time.in.segment.name']) ? {} : timeBounds(config, segments);
-      return checked(simpleSegmentName({ table, ...bounds, postfix, sequence }));
+      const remedy = 'Use the name generator normalizedDate, or set exclude.time.in.segment.name.';
+      return checked(simpleSegmentName({ table, ...bounds, postfix, sequence }), remedy);
     };
   }
   const dateOf = await dateWriter(schema, config);
@@ -119,10 +175,9 @@ async function dateWriter(schema: Schema, config: TableConfig): Promise<(time?: 
   };
 }
 
-function checked(name: string): string {
-  const problem = segmentNameProblem(name);
+function checked(name: string, remedy: string): string {
+  const problem = name === '' ? 'is empty' : segmentNameProblem(name);
   if (!problem) return name;
-  const remedy = 'Use the name generator normalizedDate, or set exclude.time.in.segment.name.';
   throw new TastevinError('INVALID_CONFIG', `The segment name ${name} ${problem}. ${remedy}`);
 }
 

@@ -40,10 +40,11 @@ async function ingestFromFile({ services, request, query }: Call): Promise<objec
     readerOptions,
     signal: request.signal,
     nameOf(segments, _, isTaken) {
-      if (naming.configs?.[POSTFIX]) return nameWith(segments, {});
+      const isGiven = naming.configs?.[POSTFIX] || naming.type === 'fixed' || naming.type === 'inputFile';
+      if (isGiven) return nameWith(segments, { path: fileName });
       // Two uploads within a millisecond must not replace each other.
       for (let millis = services.now(); ; millis++) {
-        const candidate = nameWith(segments, { postfix: String(millis) });
+        const candidate = nameWith(segments, { path: fileName, postfix: String(millis) });
         if (!isTaken(candidate)) return candidate;
       }
     },

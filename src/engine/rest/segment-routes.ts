@@ -1,8 +1,10 @@
 import { TastevinError } from '../../base/errors.ts';
+import { withoutType } from '../../model/names.ts';
+import { clusterForm } from '../../cluster/cluster-form.ts';
 import type { SegmentMeta } from '../../segment/metadata.ts';
 import type { Snapshot, TableState } from '../../store/catalog.ts';
 import { schemaOf, tableNamed } from './lookup.ts';
-import type { Call, Route } from './route.ts';
+import { flagParam, requiredParam, uploadOf, type Call, type Route } from './route.ts';
 import { segmentMetadata } from './segment-facts.ts';
 import { aboutTable } from './table-routes.ts';
 
@@ -14,6 +16,9 @@ export const SEGMENT_ROUTES: readonly Route[] = [
   ],
   ['GET', '/segments/{table}/metadata', aboutTable(allMetadata)],
   ['GET', '/segments/{table}/{segment}/metadata', aboutTable(oneMetadata)],
+  ['POST', '/v2/segments', uploadSegment],
+  ['POST', '/segments', uploadSegment],
+  ['GET', '/segments/{table}/{segment}', aboutTable(download)],
   ['DELETE', '/segments/{table}', deleteSegments],
   ['DELETE', '/segments/{table}/{segment}', deleteSegment],
 ];
@@ -31,6 +36,46 @@ async function allMetadata(table: TableState, snapshot: Snapshot, { query }: Cal
 function oneMetadata(table: TableState, snapshot: Snapshot, { params, query }: Call): Promise<object> {
   const columns = query.has('columns') ? query.getAll('columns') : ['*'];
   return segmentMetadata(segmentNamed(table, params[1]), schemaOf(snapshot, table), table.config, columns);
+}
+
+async function uploadSegment({ services, request, query }: Call): Promise<object> {
+  if ((request.headers.get('upload_type') ?? 'SEGMENT') !== 'SEGMENT') {
+    throw new TastevinError('NOT_SUPPORTED', 'Only UPLOAD_TYPE: SEGMENT is supported. Send the tarball as the body.');
+  }
+  const [asked, allowsRefresh] = [requiredParam(query, 'tableName', 'myTable'), flagParam(query, 'allowRefresh', true)];
+  const { config } = await services.catalog.read((snapshot) => tableNamed(snapshot, asked, query.get('tableType')));
+  const [{ importSegments }, { blob, name = 'the upload' }] = await Promise.all([
+    import('../import-segments.ts'),
+    uploadOf(request),
+  ]);
+  const { segments, notes } = await importSegments(services, {
+    inputs: [{ name, blob }],
+    table: withoutType(config.tableName),
+    requiresTable: true,
+    signal: request.signal,
+    checkReplaced(taken) {
+      if (allowsRefresh || taken.length === 0) return;
+      const remedy = 'Leave out allowRefresh=false to replace it.';
+      throw new TastevinError('CONFLICT', `${config.tableName} already has the segment ${taken[0]}. ${remedy}`);
+    },
+  });
+  return {
+    status: `Successfully uploaded segment: ${segments[0] ?? name} of table: ${config.tableName}`,
+    ...(notes.length > 0 && { notes }),
+  };
+}
+
+async function download(table: TableState, snapshot: Snapshot, { services, params, request }: Call): Promise<Response> {
+  const segments = [segmentNamed(table, params[1])];
+  const target = clusterForm(schemaOf(snapshot, table), table.config);
+  const blobs: Blob[] = [];
+  for await (const { blob } of services.exportSegments({ ...target, segments, signal: request.signal }))
+    blobs.push(blob);
+  const headers = {
+    'content-type': 'application/octet-stream',
+    'content-disposition': `attachment; filename=${encodeURIComponent(params[1])}.tar.gz`,
+  };
+  return new Response(blobs[0], { headers });
 }
 
 async function deleteSegment(call: Call): Promise<object> {

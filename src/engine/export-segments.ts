@@ -1,0 +1,34 @@
+import { throwIfCancelled } from '../base/errors.ts';
+import type { SegmentMeta } from '../segment/metadata.ts';
+import type { ExportRequest, Tarball } from '../v3/write/request.ts';
+import { tarballPlan } from './export-facts.ts';
+import type { IngestService } from './ingest-service.ts';
+
+/** Keeps each worker busy while an earlier tarball is still being written, or the caller is busy with one. */
+const AHEAD_PER_WORKER = 2;
+
+export async function* exportSegments(service: IngestService, request: ExportRequest): AsyncGenerator<Tarball> {
+  const { segments, signal } = request;
+  let isOver = false;
+  const write = async (segment: SegmentMeta): Promise<Tarball | undefined> => {
+    const plan = await tarballPlan(segment, request);
+    return service.withWorker(signal, async (worker) => (isOver ? undefined : worker.writeTarball(plan)));
+  };
+  const pending: Promise<Tarball | undefined>[] = [];
+  try {
+    for (let started = 0; started < segments.length || pending.length > 0;) {
+      while (started < segments.length && pending.length < AHEAD_PER_WORKER * service.workerCount) {
+        pending.push(write(segments[started++]));
+        // A failure is reported when its turn comes.
+        pending.at(-1)!.catch(() => undefined);
+      }
+      const tarball = await pending.shift();
+      throwIfCancelled(signal);
+      yield tarball!;
+    }
+  } finally {
+    isOver = true;
+    // The segments stay readable only until the caller goes on.
+    await Promise.allSettled(pending);
+  }
+}
