@@ -2,6 +2,8 @@ import { constants } from 'node:os';
 import { TastevinError } from '../base/errors.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** One Ctrl-C comes twice under npx or `timeout`, which pass on what the whole group has had. */
+const ECHO_MS = 500;
 
 /**
  * Runs the program, and ends the process with the status that it gives. The first Ctrl-C asks it to stop and tidy up,
@@ -15,10 +17,12 @@ export async function interruptibly(program: (signal: AbortSignal) => Promise<nu
     return process.exit(signal ? 128 + constants.signals[signal] : status);
   };
   let received: NodeJS.Signals | undefined;
+  let isNextFinal = false;
   for (const signal of SIGNALS) {
     process.on(signal, () => {
-      if (received) end(1, received);
-      received = signal;
+      if (isNextFinal) end(1, received);
+      received ??= signal;
+      setTimeout(() => (isNextFinal = true), ECHO_MS);
       stop.abort(new TastevinError('CANCELLED', 'The command was interrupted.'));
     });
   }

@@ -40,10 +40,17 @@ async function main(words: readonly string[], signal: AbortSignal): Promise<numb
       await tell(`tastevin: ${error.message}\nSee '${help}'.`);
       return EXIT.misused;
     }
-    const cause = error instanceof TastevinError ? error.message : `Failed unexpectedly: ${messageOf(error)}`;
-    if (!signal.aborted) await tell(`tastevin: ${cause}`);
+    if (!signal.aborted) await tell(`tastevin: ${explain(error)}`);
     return EXIT.failed;
   }
+}
+
+/** The engine's remedies for a lack of memory are those of a browser. */
+function explain(error: unknown): string {
+  if (!(error instanceof TastevinError)) return `Failed unexpectedly: ${messageOf(error)}`;
+  return error.message
+    .replace('open the database with a larger memoryBudget', 'raise --memory')
+    .replace('Close other tabs, or open the database with fewer workers', 'Close other programs');
 }
 
 void interruptibly((signal) => main(process.argv.slice(2), signal));

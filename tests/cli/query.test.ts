@@ -129,6 +129,14 @@ describe('query', () => {
     expect(stderr).toMatch(/^tastevin: .*\n$/);
   });
 
+  test('refuses a result that outgrows its memory, and names the option', async () => {
+    const args = ['query', '--memory', '16', '--workers', '1', 'SELECT repeat(word, 200) FROM t', 't.csv'];
+    expect(await folderWith({ 't.csv': numbers(30_000) }).run(...args)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('raise --memory'),
+    });
+  });
+
   test('is quiet when its reader stops early', async () => {
     const { child, ended } = folderWith({ 't.csv': numbers(100_000) }).start(['query', 'SELECT * FROM t', 't.csv']);
     await once(child.stdout!, 'data');

@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { unlessAborted } from '../../base/abort.ts';
 import { messageOf } from '../../base/errors.ts';
 import { runJob } from '../../engine/jobs/run-job.ts';
 import { AdminFlags } from '../../engine/shell/admin-flags.ts';
@@ -16,7 +17,7 @@ import { authorizationOf } from './login.ts';
 import { fillTemplate, variablesOf } from './template.ts';
 
 export const run: Run = async (args, signal) => {
-  const job = await readJob(parseFlags(args), signal);
+  const job = await unlessAborted(readJob(parseFlags(args), signal), signal);
   const progress = new ProgressLine();
   const report = await withTemporaryFolder((folder) =>
     withEngine({ folder }, ({ services }) =>
