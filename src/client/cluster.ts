@@ -53,8 +53,8 @@ export function clusterMembers(session: Session, toResult: (result: PlainResult)
     },
     segmentUploader: (table, options) => ({
       upload: async (tarballs, settings) => {
-        const blobs = [tarballs].flat();
-        if (!blobs.every(isBlob)) throw invalidArgument('upload takes a Blob, such as `segment.blob`, or an array.');
+        const blobs = [tarballs].flat().map((tarball) => (isBlob(tarball) ? tarball : tarball?.blob));
+        if (!blobs.every(isBlob)) throw invalidArgument('upload takes flushed segments, or Blobs of tarballs.');
         return call('upload', settings, plain(options), named(table), blobs);
       },
     }),

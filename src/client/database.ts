@@ -15,7 +15,7 @@ import type {
   ClusterQueryOptions,
   ClusterQueryStats,
   ExportOptions,
-  FlushedSegment,
+  Flushed,
   PullOptions,
   PushOptions,
   PushPlan,
@@ -25,6 +25,7 @@ import type {
   SegmentStatus,
   SegmentWriterOptions,
   TableExport,
+  Tarball,
   UploadOptions,
 } from '../protocol/cluster-api.ts';
 
@@ -68,8 +69,8 @@ export interface Cluster {
 /** Collects rows in code, and makes Pinot segments of them. It changes no table. */
 export interface SegmentWriter {
   collect(rows: Row | readonly Row[]): void;
-  /** Makes one segment of the rows collected since the last flush. If it fails, they stay collected. */
-  flush(settings?: { signal?: AbortSignal }): Promise<FlushedSegment>;
+  /** Makes segments of the rows collected since the last flush. If it fails, they stay collected. */
+  flush(settings?: { signal?: AbortSignal }): Promise<Flushed>;
   /** Forgets the rows collected since the last flush. */
   discard(): void;
 }
@@ -77,7 +78,7 @@ export interface SegmentWriter {
 /** Uploads tarballs to a table that a cluster has, and resolves once it serves them. */
 export interface SegmentUploader {
   upload(
-    tarballs: Blob | readonly Blob[],
+    tarballs: Tarball | Blob | readonly (Tarball | Blob)[],
     settings?: Pick<UploadOptions, 'signal' | 'onProgress'>,
   ): Promise<SegmentStatus[]>;
 }

@@ -2,11 +2,11 @@ import { formatHex } from '../base/hex.ts';
 import { stringifyJson } from '../base/json.ts';
 import { elementType } from '../base/types.ts';
 import type { ResultColumn } from '../protocol/api.ts';
-import type { FlushedSegment, Row } from '../protocol/cluster-api.ts';
+import type { Flushed, Row } from '../protocol/cluster-api.ts';
 import { invalidArgument } from './arguments.ts';
 import type { SegmentWriter } from './database.ts';
 
-type Build = (rows: Blob, sequence: number, settings?: { signal?: AbortSignal }) => Promise<FlushedSegment>;
+type Build = (rows: Blob, sequence: number, settings?: { signal?: AbortSignal }) => Promise<Flushed>;
 
 /** Lines become a Blob this many at a time, which takes them off the JavaScript heap. */
 const LINES_PER_PART = 4096;
@@ -31,7 +31,7 @@ export class RowCollector implements SegmentWriter {
     }
   }
 
-  async flush(settings?: { signal?: AbortSignal }): Promise<FlushedSegment> {
+  async flush(settings?: { signal?: AbortSignal }): Promise<Flushed> {
     this.#seal();
     const parts = this.#parts.splice(0);
     if (parts.length === 0) throw invalidArgument('There are no rows to flush. Collect some first.');

@@ -1,5 +1,9 @@
 import { TastevinError } from '../base/errors.ts';
+import { stringifyJson } from '../base/json.ts';
+import type { Parsed } from '../model/document.ts';
 import { withoutType } from '../model/names.ts';
+import { parseSchema } from '../model/parse-schema.ts';
+import { parseTableConfig } from '../model/parse-table-config.ts';
 import type { Schema } from '../model/schema.ts';
 import type { TableConfig } from '../model/table-config.ts';
 import type { ClusterInfo } from '../protocol/cluster-api.ts';
@@ -50,6 +54,17 @@ export async function remoteDefinition(controller: Controller, table: string): P
   const { controller: url } = await clusterInfo(controller);
   const message = `The cluster at ${url} has no OFFLINE table ${table}. Check the name, or create the table there.`;
   throw new TastevinError('UNKNOWN_TABLE', message);
+}
+
+/** A cluster's definition as it would be stored here, under the name `table`, and without its credentials. */
+export function parsedDefinition(
+  { schema, config }: Definition,
+  table: string = schema.schemaName,
+): { schema: Parsed<Schema>; config: Parsed<TableConfig> } {
+  return {
+    schema: parseSchema(stringifyJson({ ...schema, schemaName: table }, 2), "The cluster's schema"),
+    config: parseTableConfig(stringifyJson({ ...config, tableName: table }, 2), "The cluster's table config"),
+  };
 }
 
 /** Those that queries see; with `isAll`, also those that a consistent push has retired or not yet switched to. */

@@ -44,7 +44,7 @@ export function* tableProblems(table: TableConfig, schema: Schema): Generator<Pr
   const config = table as FullTableConfig;
   const columns = new Map(tableColumns(schema, table).map((column) => [column.name, column]));
   const derived = new Set(timestampIndexColumns(config));
-  for (const [name, path, use = ''] of columnUses(config)) {
+  for (const [name, path, use = ''] of columnUses(table)) {
     const column = columns.get(name);
     const need = NEEDS.get(use);
     if (!column && !derived.has(name)) yield { path, message: unknownColumn(name, schema, [...columns.keys()]) };
@@ -75,16 +75,14 @@ function timestampIndexColumns({ fieldConfigList = [] }: FullTableConfig): strin
   );
 }
 
-function* columnUses({
-  segmentsConfig,
-  tableIndexConfig,
-  fieldConfigList = [],
-}: FullTableConfig): Generator<ColumnUse> {
+export function* columnUses(config: TableConfig): Generator<ColumnUse> {
+  const { segmentsConfig, tableIndexConfig, fieldConfigList = [] } = config as FullTableConfig;
   const { timeColumnName } = segmentsConfig;
   if (timeColumnName) yield [timeColumnName, ['segmentsConfig', 'timeColumnName'], 'time'];
   for (const [name, path, use] of indexConfigUses(tableIndexConfig)) yield [name, ['tableIndexConfig', ...path], use];
-  for (const [i, { name, indexType, indexTypes, indexes = {}, timestampConfig }] of fieldConfigList.entries()) {
-    const enabled = Object.entries(indexes).filter(
+  for (const [i, { name, indexType, indexTypes, indexes, timestampConfig }] of fieldConfigList.entries()) {
+    // A controller writes null for none.
+    const enabled = Object.entries(indexes ?? {}).filter(
       ([, index]) => !isObject(index) || String(index.disabled) !== 'true',
     );
     const listed = indexTypes ?? (indexType ? [indexType] : []);

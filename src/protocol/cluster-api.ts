@@ -95,13 +95,15 @@ export interface PushProgress {
 }
 
 export interface UploadOptions extends ClusterOptions {
+  /** Lets a segment take the place of one of the same name with other rows. Default: only in a REFRESH table. */
+  readonly replaceSegments?: boolean;
   /** How often a request is tried, after a 5xx, a 429 or a lost connection. Default: 5. */
   readonly pushAttempts?: number;
   /** The first wait before trying again, which then doubles. Default: 1000. */
   readonly pushRetryIntervalMillis?: number;
   /** How many segments are uploaded at once. Default: 2. */
   readonly pushParallelism?: number;
-  /** How long to wait, after the last upload, for the cluster to serve the segments. Default: 120,000. */
+  /** How long to wait, after the last upload, for the cluster to serve one more segment. Default: 120,000. */
   readonly confirmTimeoutMs?: number;
   readonly onProgress?: (progress: PushProgress) => void;
 }
@@ -112,8 +114,6 @@ export interface PushOptions extends UploadOptions {
    * cluster's, or put ours in their place. Default: `refuse`.
    */
   readonly definitions?: 'refuse' | 'keep' | 'overwrite';
-  /** Lets a segment take the place of one of the same name with other rows. Default: only in a REFRESH table. */
-  readonly replaceSegments?: boolean;
 }
 
 export interface PushReport {
@@ -189,14 +189,15 @@ export interface SegmentWriterOptions {
 }
 
 export interface Tarball {
-  readonly table: string;
   readonly name: string;
   readonly rowCount: number;
   /** Pinot's v3 `.tar.gz`. */
   readonly blob: Blob;
 }
 
-export interface FlushedSegment extends Tarball {
+export interface Flushed {
+  /** One, unless the rows take many megabytes. None, if every row was rejected. */
+  readonly segments: readonly Tarball[];
   readonly counts: LoadCounts;
   readonly notes: readonly string[];
 }

@@ -16,7 +16,7 @@ import type {
   ClusterQueryOptions,
   ClusterQueryStats,
   ExportOptions,
-  FlushedSegment,
+  Flushed,
   PullOptions,
   PushOptions,
   PushPlan,
@@ -75,10 +75,14 @@ export interface ClusterCalls {
   /** Checks a writer's options, and gives them with nothing left to defaults. */
   openWriter(options: SegmentWriterOptions, table: string): Promise<WriterSetup>;
   /** `rows` are JSON Lines. */
-  flushWriter(setup: WriterSetup, rows: Blob, sequence: number): Promise<FlushedSegment>;
+  flushWriter(setup: WriterSetup, rows: Blob, sequence: number): Promise<Flushed>;
 }
 
-export interface WriterSetup extends Required<SegmentWriterOptions> {
+export interface WriterSetup {
+  /** As JSON text. */
+  readonly schema: string;
+  readonly tableConfig: string;
+  readonly naming: NonNullable<SegmentWriterOptions['segmentNameGeneratorSpec']>;
   readonly isInferred: boolean;
   readonly columns: readonly ResultColumn[];
 }

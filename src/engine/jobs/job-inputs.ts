@@ -15,7 +15,7 @@ export function workspacePath(uri: string | undefined, path: Path, source: Sourc
   }
   const scheme = /^([a-z][a-z\d+.-]*):/i.exec(uri)?.[1];
   if (scheme && scheme.toLowerCase() !== 'file') {
-    const message = `The scheme ${scheme}: is not supported. Add the files to the workspace, and use file:///.`;
+    const message = `The scheme ${scheme}: is not supported. Copy the files here, and use file:///.`;
     throw source.error({ path, message, code: 'NOT_SUPPORTED' });
   }
   const written = uri.replace(/^file:(?:\/\/localhost(?=\/))?/i, '');
@@ -32,7 +32,9 @@ export function workspacePath(uri: string | undefined, path: Path, source: Sourc
 export async function jobInputs(files: Workspace, job: ParsedJob): Promise<IngestInput[]> {
   const { spec, source } = job;
   const folder = workspacePath(spec.inputDirURI, ['inputDirURI'], source);
-  const [include, exclude] = [patternAt(job, 'includeFileNamePattern'), patternAt(job, 'excludeFileNamePattern')];
+  const [include, exclude] = (['includeFileNamePattern', 'excludeFileNamePattern'] as const).map((key) =>
+    patternAt(spec[key], [key], source),
+  );
 
   const all = (await files.list(folder)).map(({ path }) => path);
   const found = spec.searchRecursively === false ? all.filter((path) => !path.includes('/', folder.length + 1)) : all;
@@ -40,11 +42,7 @@ export async function jobInputs(files: Workspace, job: ParsedJob): Promise<Inges
   const chosen = included.filter((path) => !exclude?.(path));
 
   const stages: [readonly string[], string, string][] = [
-    [
-      all,
-      'inputDirURI',
-      `The workspace has no files under ${folder}. Name the folder that holds them, or add them first.`,
-    ],
+    [all, 'inputDirURI', `There are no files under ${folder}. Name the folder that holds them, or add them first.`],
     [found, 'searchRecursively', `The files under ${folder} are all in its subfolders. Set this to true.`],
     [
       included,
@@ -59,14 +57,29 @@ export async function jobInputs(files: Workspace, job: ParsedJob): Promise<Inges
   return Promise.all(chosen.map(async (path) => ({ name: path, blob: await files.read(path) })));
 }
 
-function patternAt(
-  { spec, source }: ParsedJob,
-  key: 'includeFileNamePattern' | 'excludeFileNamePattern',
-): PathTest | undefined {
-  const pattern = spec[key];
+/** The tarballs that a job pushes when it creates none, sorted by path. */
+export async function jobTarballs(files: Workspace, { spec, source }: ParsedJob): Promise<IngestInput[]> {
+  const folder = workspacePath(spec.outputDirURI, ['outputDirURI'], source);
+  const patternPath = ['pushJobSpec', 'pushFileNamePattern'];
+  const include = patternAt(spec.pushJobSpec?.pushFileNamePattern, patternPath, source);
+  const all = (await files.list(folder)).map(({ path }) => path).filter((path) => path.endsWith('.tar.gz'));
+  const chosen = all.filter((path) => include?.(path) ?? true);
+  const code = 'NOT_FOUND';
+  if (all.length === 0) {
+    const message = `There are no .tar.gz files under ${folder}. Run a SegmentCreation job first, or name their folder.`;
+    throw source.error({ path: ['outputDirURI'], message, code });
+  }
+  if (chosen.length === 0) {
+    const message = `No tarball matches. The pattern must match a whole path, such as ${all[0]}.`;
+    throw source.error({ path: patternPath, message, code });
+  }
+  return Promise.all(chosen.map(async (path) => ({ name: path, blob: await files.read(path) })));
+}
+
+export function patternAt(pattern: string | undefined, path: Path, source: Source): PathTest | undefined {
   try {
     return pattern ? compilePattern(pattern) : undefined;
   } catch (error) {
-    throw source.error({ path: [key], message: `The pattern is not valid. ${messageOf(error)}` });
+    throw source.error({ path, message: `The pattern is not valid. ${messageOf(error)}` });
   }
 }

@@ -1,4 +1,5 @@
-import type { LoadCounts } from '../../protocol/api.ts';
+import type { LoadCounts, Receipt } from '../../protocol/api.ts';
+import type { PushReport } from '../../protocol/cluster-api.ts';
 import type { FileLoadOutcome, LoadedFile } from './load-files.ts';
 import { storedRows } from './segment-totals.ts';
 
@@ -11,7 +12,7 @@ const MISHAPS: readonly [keyof LoadCounts, string, string][] = [
 ];
 
 /** What a job read, stored and replaced, a line for each. */
-export function jobReport(table: string, { files, replaced, counts, notes }: FileLoadOutcome): string {
+export function loadReport(place: string, { files, replaced, counts, notes }: FileLoadOutcome): string {
   const segments = files.flatMap((file) => file.segments);
   const mishaps = MISHAPS.filter(([key]) => counts[key] > 0).map(
     ([key, noun, what]) => `${count(counts[key], noun)} ${what}`,
@@ -22,11 +23,31 @@ export function jobReport(table: string, { files, replaced, counts, notes }: Fil
       ({ name, rowCount }) => `Replaced the earlier segment ${name}, which held ${count(rowCount, 'row')}.`,
     ),
     `Read ${count(counts.rowsRead, 'row')} from ${count(files.length, 'file')}, and stored ` +
-      `${count(counts.rowsStored, 'row')} in ${count(segments.length, 'segment')} of ${table}.`,
+      `${count(counts.rowsStored, 'row')} in ${count(segments.length, 'segment')} ${place}.`,
     ...(mishaps.length > 0 ? [`${mishaps.join('; ')}.`] : []),
     ...notes.map((note) => `Note: ${note}`),
   ];
   return `${lines.join('\n')}\n`;
+}
+
+export function pushReport(report: PushReport): string {
+  const { table, controller, segments, removed, corrections, notes } = report;
+  const kinds = { schema: 'schema', config: 'table' } as const;
+  const lines = [
+    ...Object.entries(kinds)
+      .filter(([key]) => report[key as keyof typeof kinds] === 'created')
+      .map(([, kind]) => `Created the ${kind} ${table} on ${controller}.`),
+    ...segments.map(({ name, state }) => `${name}: ${state === 'unchanged' ? 'already there' : 'pushed'}, and served`),
+    ...removed.map((name) => `Retired the earlier segment ${name}.`),
+    `${controller} serves ${count(storedRows(segments), 'row')} in ${count(segments.length, 'segment')} of ${table}.`,
+    ...[...corrections, ...notes].map((note) => `Note: ${note}`),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+export function importReport({ table, rowsStored, segments, notes }: Receipt): string {
+  const stored = `Stored ${count(rowsStored, 'row')} in ${count(segments.length, 'segment')} of ${table}.`;
+  return `${[stored, ...notes.map((note) => `Note: ${note}`)].join('\n')}\n`;
 }
 
 function fileLine({ input, name, segments }: LoadedFile): string {

@@ -1,7 +1,10 @@
+import { stringifyJson } from '../../base/json.ts';
+import { clusterForm } from '../../cluster/cluster-form.ts';
+import { configDifferences, schemaDifferences } from '../../cluster/differences.ts';
+import { findDefinition, parsedDefinition, remoteDefinition } from '../../cluster/remote-table.ts';
 import { tableColumns } from '../../model/columns.ts';
-import type { Parsed, Path, Source } from '../../model/document.ts';
+import type { Parsed } from '../../model/document.ts';
 import { withoutType } from '../../model/names.ts';
-import type { ParsedJob } from '../../model/parse-job-spec.ts';
 import { parseSchema } from '../../model/parse-schema.ts';
 import { parseTableConfig } from '../../model/parse-table-config.ts';
 import type { Schema } from '../../model/schema.ts';
@@ -9,68 +12,103 @@ import type { TableConfig } from '../../model/table-config.ts';
 import { tableProblems } from '../../model/table-problems.ts';
 import { unsupportedTableKinds } from '../../model/unsupported.ts';
 import type { TableRecord } from '../../store/catalog.ts';
-import { CONTROLLER_PORT, meansThisDatabase, parseAddress } from '../rest/address.ts';
-import { schemaOf, tableNamed } from '../rest/lookup.ts';
+import { findTable, schemaOf, tableNamed } from '../rest/lookup.ts';
 import { readDocument } from '../rest/route.ts';
-import type { Services } from '../services.ts';
 import { workspacePath } from './job-inputs.ts';
+import { placeAt, type Job, type Place } from './job-places.ts';
 
-/** The table that a job pushes to, with the schema and config to build by: the table's own, or those of files. */
-export async function jobTable(
-  services: Services,
-  { spec, source }: ParsedJob,
-): Promise<{ table: TableRecord; schema: Schema }> {
-  if (!spec.pinotClusterSpecs?.length) {
-    const message =
-      'The job has nowhere to push to. Add pinotClusterSpecs, with the controllerURI http://localhost:9000.';
-    throw source.error({ path: ['pinotClusterSpecs'], message });
-  }
-  spec.pinotClusterSpecs.forEach(({ controllerURI }, i) =>
-    localUrl(controllerURI, ['pinotClusterSpecs', i, 'controllerURI'], source),
-  );
-  const own = await services.catalog.read((snapshot) => {
-    const table = tableNamed(snapshot, spec.tableSpec.tableName);
-    return { table, schema: schemaOf(snapshot, table) };
-  });
+export interface JobTable {
+  readonly table: TableRecord;
+  readonly schema: Schema;
+}
 
-  const name = own.schema.schemaName;
-  const fromFile = async <T>(
-    key: 'schemaURI' | 'tableConfigURI',
-    parse: (text: string, file?: string) => Parsed<T>,
-  ): Promise<Parsed<T> | undefined> => {
-    const [uri, path] = [spec.tableSpec[key], ['tableSpec', key]];
-    if (!uri) return undefined;
-    if (!/^https?:/i.test(uri)) {
-      const file = workspacePath(uri, path, source);
-      return readDocument({ blob: await services.files.read(file), name: file }, parse);
-    }
-    const ownPaths = key === 'schemaURI' ? [`/tables/${name}/schema`, `/schemas/${name}`] : [`/tables/${name}`];
-    const given = localUrl(uri, path, source).pathname.split('/').filter(Boolean).map(withoutType).join('/');
-    if (ownPaths.some((ownPath) => new URL(ownPath, uri).pathname === `/${given}`)) return undefined;
-    throw source.error({
-      path,
-      message: `This is not of the table ${name}. End it in ${ownPaths[0]}, or leave it out.`,
-    });
-  };
-  const [schemaFile, configFile] = [
-    await fromFile('schemaURI', parseSchema),
-    await fromFile('tableConfigURI', parseTableConfig),
-  ];
-  if (!schemaFile && !configFile) return own;
+/** A document that the job names, or the place whose table has it. */
+type Origin<T> =
+  { readonly document: Parsed<T>; readonly place?: never } | { readonly document?: never; readonly place?: Place };
 
-  const schema = schemaFile?.value ?? own.schema;
-  const config = configFile?.value ?? own.table.config;
-  configFile?.source.refuse([...unsupportedTableKinds(config), ...tableProblems(config, schema)]);
-  if (config.tableName !== own.table.config.tableName) {
+/** The schema and config to build by: those that the job names, or else those of the table at its first controller. */
+export async function jobTable(job: Job, places: readonly Place[]): Promise<JobTable> {
+  const { spec, source } = job;
+  const name = withoutType(spec.tableSpec.tableName);
+  const schemaOrigin = await originOf(job, 'schemaURI', parseSchema, places[0]);
+  const configOrigin = await originOf(job, 'tableConfigURI', parseTableConfig, places[0]);
+  const table = configOrigin.document
+    ? { config: configOrigin.document.value }
+    : (await tableAt(job, configOrigin.place)).table;
+  const schema = schemaOrigin.document?.value ?? (await tableAt(job, schemaOrigin.place)).schema;
+  if (!schemaOrigin.document && !configOrigin.document) return { table, schema };
+
+  const { config } = table;
+  configOrigin.document?.source.refuse([...unsupportedTableKinds(config), ...tableProblems(config, schema)]);
+  if (withoutType(config.tableName) !== name) {
     const message = `This is the config of ${config.tableName}, not of ${name}. Name the right file, or leave it out.`;
     throw source.error({ path: ['tableSpec', 'tableConfigURI'], message });
   }
-  const stranger = columnOutside(schema, own.schema, config);
+  const isStoredHere = places.includes('here') && spec.jobType !== 'SegmentCreation';
+  const stranger = isStoredHere && columnOutside(schema, (await tableAt(job, 'here')).schema, config);
   if (stranger) {
     const message = `This schema has ${stranger}, and that of the table does not. Update it with AddSchema first.`;
     throw source.error({ path: ['tableSpec', 'schemaURI'], message });
   }
-  return { table: { config }, schema };
+  return { table: { config }, schema: { ...schema, schemaName: name } };
+}
+
+async function originOf<T>(
+  job: Job,
+  key: 'schemaURI' | 'tableConfigURI',
+  parse: (text: string, file?: string) => Parsed<T>,
+  otherwise: Place | undefined,
+): Promise<Origin<T>> {
+  const { services, spec, source } = job;
+  const [uri, path, name] = [spec.tableSpec[key], ['tableSpec', key], withoutType(spec.tableSpec.tableName)];
+  if (!uri) return { place: otherwise };
+  if (!/^https?:/i.test(uri)) {
+    const file = workspacePath(uri, path, source);
+    return { document: await readDocument({ blob: await services.files.read(file), name: file }, parse) };
+  }
+  const [, controller, rest] =
+    /^(.*?[^/])(\/+(?:tables|schemas)\/.*)$/s.exec(uri) ?? /^(\w+:\/*[^/]*)(.*)$/s.exec(uri)!;
+  const place = placeAt(job, controller, path);
+  const ownPaths = key === 'schemaURI' ? [`/tables/${name}/schema`, `/schemas/${name}`] : [`/tables/${name}`];
+  const pathOf = (text: string): string =>
+    new URL(`http://host/${text}`).pathname.split('/').filter(Boolean).map(withoutType).join('/');
+  if (ownPaths.some((ownPath) => pathOf(ownPath) === pathOf(rest))) return { place };
+  if (place === 'here') {
+    throw source.error({
+      path,
+      message: `This is not of the table ${name}. End it in ${ownPaths[0]}, or leave it out.`,
+    });
+  }
+  const body = await place.json<{ OFFLINE?: unknown }>({ action: `read the ${key}`, path: rest });
+  return { document: parse(stringifyJson(body.OFFLINE ?? body, 2), `The document at the ${key}`) };
+}
+
+/** This database's table stands in for one that a cluster lacks, or has just as a push would have made it. */
+async function tableAt({ services, spec, source, reachesNetwork }: Job, place: Place | undefined): Promise<JobTable> {
+  const { tableName } = spec.tableSpec;
+  if (!place && reachesNetwork) {
+    const message = 'The job has no table to build by. Add schemaURI and tableConfigURI, or a controller that has it.';
+    throw source.error({ path: ['tableSpec'], message });
+  }
+  const isHere = !place || place === 'here';
+  const own = await services.catalog.read((snapshot) => {
+    const table = isHere ? tableNamed(snapshot, tableName) : findTable(snapshot, tableName);
+    return table && { table, schema: schemaOf(snapshot, table) };
+  });
+  if (isHere) return own!;
+
+  const name = withoutType(tableName);
+  const remote = await (own ? findDefinition : remoteDefinition)(place, name);
+  if (!remote) return own!;
+  const form = own && clusterForm(own.schema, own.table.config);
+  if (
+    form &&
+    [...schemaDifferences(form.schema, remote.schema), ...configDifferences(form.config, remote.config)].length === 0
+  ) {
+    return own;
+  }
+  const { schema, config } = parsedDefinition(remote);
+  return { table: { config: config.value }, schema: schema.value };
 }
 
 function columnOutside(schema: Schema, own: Schema, config: TableConfig): string | undefined {
@@ -79,12 +117,4 @@ function columnOutside(schema: Schema, own: Schema, config: TableConfig): string
   );
   const known = new Set(ownColumns);
   return columns.find((column) => !known.has(column));
-}
-
-function localUrl(uri: string, path: Path, source: Source): URL {
-  const url = parseAddress(uri);
-  if (url && meansThisDatabase(url, [CONTROLLER_PORT])) return url;
-  const host = url?.host ?? 'this address';
-  const message = `Jobs cannot reach ${host}. Write http://localhost:9000, which means this database.`;
-  throw source.error({ path, message, code: 'NOT_SUPPORTED' });
 }

@@ -2,6 +2,7 @@ import { TastevinError, throwIfCancelled } from '../../base/errors.ts';
 import type { IngestRequest, IngestResult } from '../../ingest/request.ts';
 import { tableColumns } from '../../model/columns.ts';
 import type { Schema } from '../../model/schema.ts';
+import { partName, wholeName } from '../../model/segment-parts.ts';
 import { assertLoadable } from '../../model/unsupported.ts';
 import type { SegmentContent, SegmentMeta } from '../../segment/metadata.ts';
 import type { Snapshot, TableRecord, TableState } from '../../store/catalog.ts';
@@ -29,28 +30,17 @@ export interface FileLoadOutcome extends Pick<IngestResult, 'counts' | 'notes'> 
   readonly replaced: readonly SegmentMeta[];
 }
 
-/**
- * Loads files into a table that exists, in one commit. A file that is cut into several segments gives NAME,
- * NAME.part2 and so on; they stand for Pinot's one segment NAME, and so are replaced together.
- */
+/** Loads files into a table that exists, in one commit. The parts of a file are replaced together. */
 export function loadFiles(services: Services, load: FileLoad): Promise<FileLoadOutcome> {
-  const { table, schema, inputs, format, readerOptions, signal, onProgress } = load;
-  const { config } = table;
-  assertLoadable(schema, config);
+  const { signal } = load;
+  const { config } = load.table;
   return services.catalog.stage(async (idPrefix) => {
-    const target = { kind: table.inferredColumns ? 'inferred' : 'declared', schema, config } as const;
-    const built = await services.ingest({ inputs, target, format, readerOptions, idPrefix, signal, onProgress });
-    const empty = inputs.find((_, i) => built.segments[i].length === 0);
-    if (empty && load.failsOnEmptyFile) {
-      const message = `${empty.name} has no rows, and failOnEmptySegment is set. Remove the file, or the setting.`;
-      throw new TastevinError('INVALID_INPUT', message, { file: empty.name });
-    }
-
+    const built = await ingestFiles(services, load, idPrefix);
     let outcome: FileLoadOutcome | undefined;
     await services.catalog.commit((snapshot) => {
       throwIfCancelled(signal);
       const current = tableStillFitting(snapshot, config.tableName, built.segments.flat());
-      const files = nameFiles(load, built, current, services.now());
+      const files = nameFiles(load, built, current.segments, services.now());
       const names = new Set(files.map(({ name }) => name));
       const replaced = current.segments.filter(({ name }) => load.replacesAll || names.has(wholeName(name)));
       outcome = { files, replaced, counts: built.counts, notes: built.notes };
@@ -63,12 +53,38 @@ export function loadFiles(services: Services, load: FileLoad): Promise<FileLoadO
   });
 }
 
-function wholeName(segmentName: string): string {
-  return segmentName.replace(/\.part\d+$/, '');
+/** Builds the files' segments for `use` alone. No table changes. */
+export function withBuiltFiles<T>(
+  services: Services,
+  load: FileLoad,
+  use: (outcome: FileLoadOutcome) => Promise<T>,
+): Promise<T> {
+  return services.catalog.stage(async (idPrefix) => {
+    const built = await ingestFiles(services, load, idPrefix);
+    const { counts, notes } = built;
+    return use({ files: nameFiles(load, built, [], services.now()), replaced: [], counts, notes });
+  });
 }
 
-function nameFiles(load: FileLoad, built: IngestResult, table: TableState, createdAt: number): LoadedFile[] {
-  const taken = new Set(table.segments.map(({ name }) => wholeName(name)));
+async function ingestFiles(services: Services, load: FileLoad, idPrefix: string): Promise<IngestResult> {
+  const { table, schema, inputs, format, readerOptions, signal, onProgress } = load;
+  const { config } = table;
+  assertLoadable(schema, config);
+  const target = { kind: table.inferredColumns ? 'inferred' : 'declared', schema, config } as const;
+  const built = await services.ingest({ inputs, target, format, readerOptions, idPrefix, signal, onProgress });
+  const empty = inputs.find((_, i) => built.segments[i].length === 0);
+  if (!empty || !load.failsOnEmptyFile) return built;
+  const message = `${empty.name} has no rows, and failOnEmptySegment is set. Remove the file, or the setting.`;
+  throw new TastevinError('INVALID_INPUT', message, { file: empty.name });
+}
+
+function nameFiles(
+  load: FileLoad,
+  built: IngestResult,
+  earlier: readonly SegmentMeta[],
+  createdAt: number,
+): LoadedFile[] {
+  const taken = new Set(earlier.map(({ name }) => wholeName(name)));
   const inputsByName = new Map<string, string>();
   return load.inputs.map(({ name: input }, i) => {
     const name = load.nameOf(built.segments[i], i, (candidate) => taken.has(candidate));
@@ -80,11 +96,10 @@ function nameFiles(load: FileLoad, built: IngestResult, table: TableState, creat
       if (inputsByName.has(name)) throw sameName(name, inputsByName.get(name)!, input);
       inputsByName.set(name, input);
     }
-    const partName = (part: number): string => (part === 0 ? name : `${name}.part${part + 1}`);
     return {
       input,
       name,
-      segments: built.segments[i].map((content, part) => ({ ...content, name: partName(part), createdAt })),
+      segments: built.segments[i].map((content, part) => ({ ...content, name: partName(name, part), createdAt })),
     };
   });
 }

@@ -1,70 +1,135 @@
+import { clusterForm } from '../../cluster/cluster-form.ts';
+import { replacesAll } from '../../cluster/plan.ts';
+import { outgoingTarballs } from '../../cluster/tarballs.ts';
 import type { Problem } from '../../model/document.ts';
 import type { JobSpec, ParsedJob } from '../../model/parse-job-spec.ts';
-import type { LoadOptions } from '../../protocol/api.ts';
 import type { Services } from '../services.ts';
-import { jobInputs, workspacePath } from './job-inputs.ts';
-import { jobReport } from './job-report.ts';
+import { jobInputs, jobTarballs, patternAt, workspacePath } from './job-inputs.ts';
+import { jobPlaces, type Job, type JobSettings, type Place } from './job-places.ts';
+import { loadReport } from './job-report.ts';
 import { jobTable } from './job-table.ts';
-import { loadFiles } from './load-files.ts';
+import { loadFiles, withBuiltFiles, type FileLoad } from './load-files.ts';
+import { pushTarballs } from './push-tarballs.ts';
 import { readerFormat } from './reader-format.ts';
 import { namingProblems, segmentNamer, sequenceIds } from './segment-namer.ts';
-
-export type JobSettings = Pick<LoadOptions, 'signal' | 'onProgress'>;
+import { writeTarballs } from './write-tarballs.ts';
 
 /** Runs Pinot's standalone ingestion job on the workspace's files, and says what it did. */
-export async function runJob(services: Services, job: ParsedJob, settings: JobSettings): Promise<string> {
+export async function runJob(services: Services, parsed: ParsedJob, settings: JobSettings): Promise<string> {
+  const job: Job = { ...settings, ...parsed, services };
   const { spec, source } = job;
-  const { recordReaderSpec: reader = {}, segmentNameGeneratorSpec: naming = {} } = spec;
   source.refuse(jobProblems(spec));
+  const folder = workspacePath(spec.outputDirURI, ['outputDirURI'], source);
+  const places = placesInUse(job);
+  if (spec.jobType === 'SegmentTarPush') {
+    const inputs = await jobTarballs(services.files, job);
+    const tarballs = await outgoingTarballs(inputs, job.signal);
+    return pushTarballs(
+      job,
+      places,
+      tarballs.map((tarball, i) => ({ ...tarball, path: inputs[i].name })),
+    );
+  }
+
+  const isPushed = patternAt(spec.pushJobSpec?.pushFileNamePattern, ['pushJobSpec', 'pushFileNamePattern'], source);
+  // Rows that stay in this database need no tarball, which would only store them twice.
+  const staysHere = spec.jobType !== 'SegmentCreation' && !isPushed && places.every((place) => place === 'here');
+  const load = await fileLoad(job, places, staysHere);
+  const { config } = load.table;
+  const notes = [...jobNotes(job, staysHere, places)].map((note) => `Note: ${note}\n`).join('');
+  if (staysHere) return loadReport(`of ${config.tableName}`, await loadFiles(services, load)) + notes;
+
+  const form = clusterForm(load.schema, config);
+  const { report, tarballs } = await withBuiltFiles(services, load, async (outcome) => {
+    const corrections = spec.jobType === 'SegmentCreation' ? form.corrections : [];
+    return {
+      report: loadReport(`under ${folder}`, { ...outcome, notes: [...outcome.notes, ...corrections] }) + notes,
+      tarballs: await writeTarballs(job, form, outcome.files),
+    };
+  });
+  if (spec.jobType === 'SegmentCreation') return report;
+  return (
+    report +
+    (await pushTarballs(
+      job,
+      places,
+      tarballs.filter(({ path }) => isPushed?.(path) ?? true),
+      form,
+    ))
+  );
+}
+
+/** A job that only creates, by documents that it names, has no use for a controller. */
+function placesInUse(job: Job): Place[] {
+  const { jobType, tableSpec } = job.spec;
+  return jobType === 'SegmentCreation' && tableSpec.schemaURI && tableSpec.tableConfigURI ? [] : jobPlaces(job);
+}
+
+async function fileLoad(job: Job, places: readonly Place[], staysHere: boolean): Promise<FileLoad> {
+  const { services, spec, source, signal, onProgress } = job;
+  const { recordReaderSpec: reader = {}, segmentNameGeneratorSpec: naming = {} } = spec;
   const format = readerFormat(reader.dataFormat, reader.className, (message) =>
     source.error({ path: ['recordReaderSpec', 'dataFormat'], message }),
   );
   const inputs = await jobInputs(services.files, job);
-  // Nothing is written there, but a job that Pinot could not run should not pass here.
-  workspacePath(spec.outputDirURI, ['outputDirURI'], source);
-  const { table, schema } = await jobTable(services, job);
+  const { table, schema } = await jobTable(job, places);
 
   const { config } = table;
-  const batch = config.ingestionConfig?.batchIngestionConfig;
   const nameWith = await segmentNamer(config.tableName, schema, config, naming);
   const sequences = sequenceIds(
     inputs.map(({ name }) => name),
     naming,
   );
-  const outcome = await loadFiles(services, {
-    ...settings,
+  const isConsistent = replacesAll(config, 'job');
+  // A consistent push to a cluster needs names that the table has never had.
+  const postfixes = [naming.configs?.['segment.name.postfix']?.trim(), services.now()];
+  const postfix = isConsistent && !staysHere ? postfixes.filter(Boolean).join('_') : undefined;
+  return {
+    signal,
+    onProgress,
     table,
     schema,
     inputs,
     format,
     readerOptions: reader.configs,
-    nameOf: (segments, input) => nameWith(segments, { path: inputs[input].name, sequence: sequences[input] }),
-    replacesAll: batch?.consistentDataPush && batch.segmentIngestionType === 'REFRESH',
+    nameOf: (segments, input) => nameWith(segments, { path: inputs[input].name, sequence: sequences[input], postfix }),
+    replacesAll: isConsistent,
     failsOnEmptyFile: spec.failOnEmptySegment,
-  });
+  };
+}
 
-  const isConfigIgnoredOnPinot = Object.keys(reader.configs ?? {}).length > 0 && !reader.configClassName;
-  const notes = isConfigIgnoredOnPinot
-    ? ['The reader configs were applied. Pinot ignores them without a configClassName.']
-    : [];
-  return jobReport(config.tableName, { ...outcome, notes: [...outcome.notes, ...notes] });
+function* jobNotes({ spec, services }: Job, staysHere: boolean, places: readonly Place[]): Generator<string> {
+  const { configs = {}, configClassName } = spec.recordReaderSpec ?? {};
+  if (Object.keys(configs).length > 0 && !configClassName) {
+    yield 'The reader configs were applied. Pinot ignores them without a configClassName.';
+  }
+  const { connection } = services.network;
+  if (staysHere && connection) {
+    yield `The rows stayed in this database. To push them to the cluster, make ${connection.controller} the controllerURI.`;
+  }
+  if (/(?:Uri|Metadata)Push$/.test(spec.jobType) && places.some((place) => place !== 'here')) {
+    yield 'The tarballs themselves are uploaded, since the cluster could not fetch them from here.';
+  }
 }
 
 function* jobProblems(spec: JobSpec): Generator<Problem> {
   const code = 'NOT_SUPPORTED';
+  const { jobType } = spec;
   const framework = spec.executionFrameworkSpec?.name ?? 'standalone';
   if (framework.toLowerCase() !== 'standalone') {
     const message = `Jobs for ${framework} are not supported. Write standalone.`;
     yield { code, path: ['executionFrameworkSpec', 'name'], message };
   }
-  if (!spec.jobType.startsWith('SegmentCreationAnd')) {
-    const message = `${spec.jobType} needs segment tarballs, which are not supported. Write SegmentCreationAndTarPush.`;
+  if (jobType === 'SegmentUriPush' || jobType === 'SegmentMetadataPush') {
+    const message = `${jobType} needs a store that the cluster can fetch tarballs from. Write SegmentTarPush.`;
     yield { code, path: ['jobType'], message };
   }
-  if (spec.pushJobSpec?.pushFileNamePattern) {
-    const message = 'Choosing among tarballs is not supported. Choose the inputs with includeFileNamePattern.';
-    yield { code, path: ['pushJobSpec', 'pushFileNamePattern'], message };
+  if (jobType !== 'SegmentCreation' && !spec.pinotClusterSpecs?.length) {
+    const message =
+      'The job has nowhere to push to. Add pinotClusterSpecs, with the controllerURI http://localhost:9000.';
+    yield { path: ['pinotClusterSpecs'], message };
   }
+  if (jobType === 'SegmentTarPush') return;
   if (!spec.recordReaderSpec?.dataFormat && !spec.recordReaderSpec?.className) {
     const message = 'The job names no reader. Under recordReaderSpec, add a dataFormat such as csv or json.';
     yield { path: ['recordReaderSpec'], message };

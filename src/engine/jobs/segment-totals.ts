@@ -12,6 +12,6 @@ export function storedBytes(segments: readonly SegmentContent[]): number {
   return sum(segments.flatMap(({ columns }) => columns.map(columnBytes)));
 }
 
-export function storedRows(segments: readonly SegmentContent[]): number {
+export function storedRows(segments: readonly Pick<SegmentContent, 'rowCount'>[]): number {
   return sum(segments.map(({ rowCount }) => rowCount));
 }

@@ -1,6 +1,6 @@
 import { TastevinError } from '../../base/errors.ts';
 import type { ShellResult } from '../../protocol/api.ts';
-import type { JobSettings } from '../jobs/run-job.ts';
+import type { JobSettings } from '../jobs/job-places.ts';
 import type { Services } from '../services.ts';
 
 export interface ShellContext extends JobSettings {

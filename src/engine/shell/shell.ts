@@ -1,6 +1,6 @@
 import { messageOf, throwIfCancelled } from '../../base/errors.ts';
 import type { ShellResult } from '../../protocol/api.ts';
-import type { JobSettings } from '../jobs/run-job.ts';
+import type { JobSettings } from '../jobs/job-places.ts';
 import type { Services } from '../services.ts';
 import { splitOnce, type Command, type ShellContext } from './command.ts';
 import { curl } from './curl.ts';

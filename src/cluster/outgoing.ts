@@ -1,0 +1,36 @@
+import type { SqlType } from '../base/types.ts';
+import type { ExportTarget } from '../v3/write/request.ts';
+import type { ClusterForm } from './cluster-form.ts';
+
+/** A segment on its way to a cluster, from the store or from a file. */
+export interface Outgoing {
+  readonly name: string;
+  readonly rowCount: number;
+  readonly crc: string;
+  /** In epoch millis, if it is known before the upload. */
+  readonly times?: { readonly startMillis: number; readonly endMillis: number };
+  /** Those of a tarball that was made beforehand, and so perhaps for another definition. */
+  readonly columns?: readonly OutgoingColumn[];
+  tarball(): Promise<Blob>;
+  /** The same rows, and the same CRC, under another name. A tarball that was made beforehand has none. */
+  readonly renamed?: (name: string) => Outgoing;
+}
+
+export interface OutgoingColumn {
+  readonly name: string;
+  readonly type: SqlType;
+  readonly hasBloomFilter?: boolean;
+}
+
+/** What a push sends. */
+export interface Shipment {
+  /** Without the type suffix. */
+  readonly table: string;
+  /** With none, the cluster must have the table. */
+  readonly form?: ClusterForm;
+  /** A whole `table` replaces all that a REFRESH table holds. A `job` needs `consistentDataPush` too, as on Pinot. */
+  readonly scope: 'table' | 'job' | 'some';
+  /** Whether it may bring only some parts of a file, so that the cluster's other ones must stay. */
+  readonly mayLackParts?: boolean;
+  segments(target: ExportTarget): Promise<readonly Outgoing[]>;
+}

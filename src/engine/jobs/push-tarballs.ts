@@ -1,0 +1,75 @@
+import { clusterForm, type ClusterForm } from '../../cluster/cluster-form.ts';
+import type { Controller } from '../../cluster/controller.ts';
+import { replacesAll } from '../../cluster/plan.ts';
+import { push } from '../../cluster/push.ts';
+import { remoteConfig } from '../../cluster/remote-table.ts';
+import { withoutType } from '../../model/names.ts';
+import { wholeName } from '../../model/segment-parts.ts';
+import { importSegments } from '../import-segments.ts';
+import { tableNamed } from '../rest/lookup.ts';
+import type { Job, Place } from './job-places.ts';
+import { importReport, pushReport } from './job-report.ts';
+import { jobTable } from './job-table.ts';
+import type { WrittenTarball } from './write-tarballs.ts';
+
+/** Pushes to each place in turn, and says what it did. `form` is what the job built the tarballs by, if it did. */
+export async function pushTarballs(
+  job: Job,
+  places: readonly Place[],
+  tarballs: readonly WrittenTarball[],
+  form?: ClusterForm,
+): Promise<string> {
+  let report = '';
+  for (const place of places) {
+    report += await (place === 'here' ? storeHere(job, tarballs) : pushTo(job, place, tarballs, form));
+  }
+  if (job.spec.cleanUpOutputDir) for (const { path } of tarballs) await job.services.files.remove(path);
+  return report;
+}
+
+/** As on Pinot, the cluster's definitions stay as they are, and a segment replaces the one of its name. */
+async function pushTo(
+  job: Job,
+  controller: Controller,
+  tarballs: readonly WrittenTarball[],
+  form: ClusterForm | undefined,
+): Promise<string> {
+  const { services, spec, onPushProgress: onProgress } = job;
+  const table = withoutType(spec.tableSpec.tableName);
+  const toCreate = form || (await remoteConfig(controller, table)) ? undefined : await jobTable(job, [controller]);
+  const shipment = {
+    table,
+    form: toCreate ? clusterForm(toCreate.schema, toCreate.table.config) : form,
+    scope: 'job',
+    mayLackParts: Boolean(spec.pushJobSpec?.pushFileNamePattern),
+    segments: async () => tarballs,
+  } as const;
+  const parallelism = spec.pushJobSpec?.pushParallelism;
+  const pushParallelism = parallelism === undefined ? undefined : Math.max(1, Number(parallelism));
+  const settings = { definitions: 'keep', replaceSegments: true, pushParallelism, onProgress } as const;
+  return pushReport(await push(controller, shipment, settings, services.now()));
+}
+
+async function storeHere(
+  { services, spec, signal, onProgress }: Job,
+  tarballs: readonly WrittenTarball[],
+): Promise<string> {
+  const { tableName } = spec.tableSpec;
+  const { config } = await services.catalog.read((snapshot) => tableNamed(snapshot, tableName));
+  const names = new Set(tarballs.map(({ name }) => name));
+  const isStalePart = (name: string): boolean =>
+    !spec.pushJobSpec?.pushFileNamePattern && !names.has(name) && names.has(wholeName(name));
+  const receipt = await importSegments(services, {
+    inputs: await Promise.all(tarballs.map(async (one) => ({ name: one.path, blob: await one.tarball() }))),
+    table: withoutType(tableName),
+    mode: replacesAll(config, 'job') && tarballs.length > 0 ? 'replace' : 'append',
+    requiresTable: true,
+    define: (snapshot) => {
+      const earlier = tableNamed(snapshot, tableName).segments.map(({ name }) => name);
+      return [{ kind: 'deleteSegments', table: config.tableName, names: earlier.filter(isStalePart) }];
+    },
+    signal,
+    onProgress,
+  });
+  return importReport(receipt);
+}
