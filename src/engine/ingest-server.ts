@@ -5,8 +5,9 @@ import { SegmentStore } from '../store/segment-store.ts';
 import type { TarballPlan } from '../v3/write/plan.ts';
 import type { Tarball } from '../v3/write/request.ts';
 import type { TarballWriter } from '../v3/write/tarball-writer.ts';
+import { createImportServer, type ImportWorkerApi } from './import-server.ts';
 
-export interface IngestServerApi extends IngestWorkerApi {
+export interface IngestServerApi extends IngestWorkerApi, ImportWorkerApi {
   writeTarball(plan: TarballPlan): Promise<Tarball>;
 }
 
@@ -14,7 +15,7 @@ export interface IngestServerApi extends IngestWorkerApi {
 export function createIngestServer(backend: Backend): IngestServerApi {
   const store = new SegmentStore(backend);
   let writer: TarballWriter | undefined;
-  return Object.assign(new IngestWorker({ writer: store, readers: BUILT_IN_READERS }), {
+  return Object.assign(new IngestWorker({ writer: store, readers: BUILT_IN_READERS }), createImportServer(store), {
     async writeTarball(plan: TarballPlan): Promise<Tarball> {
       writer ??= await (await import('../v3/write/tarball-writer.ts')).TarballWriter.create(store);
       return writer.write(plan);

@@ -1,23 +1,17 @@
 import { TastevinError, throwIfCancelled } from '../../base/errors.ts';
 import { stringifyJson } from '../../base/json.ts';
-import type { IngestInput, IngestResult, IngestTarget } from '../../ingest/request.ts';
+import type { IngestInput, IngestResult } from '../../ingest/request.ts';
 import { tableColumns } from '../../model/columns.ts';
-import { tableNameForFile, tableNameProblem, withoutType, withType } from '../../model/names.ts';
+import { tableNameForFile, tableNameProblem, withoutType } from '../../model/names.ts';
 import { simpleSegmentName } from '../../model/segment-name.ts';
-import type { TableConfig } from '../../model/table-config.ts';
 import { assertLoadable } from '../../model/unsupported.ts';
 import type { LoadOptions, Receipt, ResultColumn } from '../../protocol/api.ts';
 import type { SegmentMeta } from '../../segment/metadata.ts';
-import type { Change, Snapshot, TableState } from '../../store/catalog.ts';
-import { caseTwin, findTable } from '../rest/lookup.ts';
+import type { Change } from '../../store/catalog.ts';
+import { isTarball } from '../../v3/read/sniff.ts';
 import type { Services } from '../services.ts';
+import { destinationOf } from './destination.ts';
 import { storedBytes } from './segment-totals.ts';
-
-/** Where a load's rows go, as of one snapshot. */
-interface Destination {
-  readonly target: IngestTarget;
-  readonly table?: TableState;
-}
 
 /** A load reads its files again if another defines or redefines the table meanwhile, as two first loads at once do. */
 const MAX_ATTEMPTS = 3;
@@ -26,11 +20,24 @@ const MAX_ATTEMPTS = 3;
 export async function load(services: Services, inputs: readonly IngestInput[], options: LoadOptions): Promise<Receipt> {
   const startedAt = performance.now();
   const name = checkedName(inputs, options);
+  if (await areTarballs(inputs)) {
+    const { importSegments } = await import('../import-segments.ts');
+    return importSegments(services, { ...options, inputs, table: options.table === undefined ? undefined : name });
+  }
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const receipt = await services.catalog.stage((idPrefix) => attemptLoad(services, name, inputs, options, idPrefix));
     if (receipt) return { ...receipt, timeUsedMs: Math.round(performance.now() - startedAt) };
   }
   throw new TastevinError('CONFLICT', `The table ${name} kept changing during the load. Load the files again.`);
+}
+
+/** Pinot's segments are stored as they are, where the records of other files are read into new ones. */
+async function areTarballs(inputs: readonly IngestInput[]): Promise<boolean> {
+  const [tarballs, others]: string[][] = [[], []];
+  for (const { name, blob } of inputs) ((await isTarball(blob)) ? tarballs : others).push(name);
+  if (tarballs.length === 0 || others.length === 0) return tarballs.length > 0;
+  const message = `${tarballs[0]} is a tarball and ${others[0]} is not, or is damaged. Load them in separate calls.`;
+  throw new TastevinError('INVALID_INPUT', message, { file: others[0] });
 }
 
 function checkedName(inputs: readonly IngestInput[], { table, mode = 'append' }: LoadOptions): string {
@@ -88,29 +95,6 @@ async function attemptLoad(
     ];
   });
   return receipt;
-}
-
-/** What the user wrote is never overwritten. What an earlier load inferred is, once none of its rows stay. */
-function destinationOf(snapshot: Snapshot, asked: string, replaces: boolean): Destination {
-  // Queries ignore case, so a name that differs only by it means the same table.
-  const name = withoutType(caseTwin(withType(asked, 'OFFLINE'), snapshot.tables.keys()) ?? asked);
-  const [schema, table] = [snapshot.schemas.get(name), findTable(snapshot, name)];
-  const mayInferAgain = snapshot.inferredSchemas.has(name) && (!table || replaces);
-  if (!schema || mayInferAgain) return { target: { kind: 'new', table: name }, table };
-  const config = table?.config ?? plainConfig(name);
-  return { target: { kind: table?.inferredColumns ? 'inferred' : 'declared', schema, config }, table };
-}
-
-/** For a schema that has no table yet. */
-function plainConfig(name: string): TableConfig {
-  return {
-    tableName: withType(name, 'OFFLINE'),
-    tableType: 'OFFLINE',
-    segmentsConfig: { replication: '1' },
-    tenants: {},
-    tableIndexConfig: { nullHandlingEnabled: true },
-    metadata: {},
-  };
 }
 
 /** `<table>_OFFLINE_<millis>_<sequence>`, going on from the loads of the same millisecond. */

@@ -1,0 +1,1 @@
+export { uncompress as decodeSnappyBlock } from 'snappyjs';

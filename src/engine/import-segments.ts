@@ -1,0 +1,172 @@
+import { TastevinError, throwIfCancelled } from '../base/errors.ts';
+import type { IngestInput } from '../ingest/request.ts';
+import { listed, noCounts } from '../ingest/tally.ts';
+import { tableColumns } from '../model/columns.ts';
+import { tableNameForFile, tableNameProblem } from '../model/names.ts';
+import type { LoadOptions, Receipt } from '../protocol/api.ts';
+import type { ColumnMeta, SegmentMeta } from '../segment/metadata.ts';
+import type { Change, Snapshot } from '../store/catalog.ts';
+import { applyChanges } from '../store/changes.ts';
+import type { ImportWorkerApi } from './import-server.ts';
+import { fitNotes, importTable, type ImportTable, type OutlinedFile } from './import-table.ts';
+import { storedBytes, storedRows } from './jobs/segment-totals.ts';
+import { tableNamed } from './rest/lookup.ts';
+import type { Services } from './services.ts';
+
+export interface ImportRequest extends Pick<LoadOptions, 'mode' | 'signal' | 'onProgress'> {
+  readonly inputs: readonly IngestInput[];
+  /** Default: the table that the segments' metadata names. */
+  readonly table?: string;
+  /** Refuses a table that does not exist, which would otherwise be made from the segments' metadata. */
+  readonly requiresTable?: boolean;
+  /** Gives the changes that define the table, for the same commit. It may throw, and is called more than once. */
+  readonly define?: (snapshot: Snapshot) => readonly Change[];
+  /** Sees the names of the new segments that the table already has, and may throw to refuse them. */
+  readonly checkReplaced?: (names: readonly string[]) => void;
+}
+
+interface ImportedFile extends OutlinedFile {
+  readonly id: string;
+  readonly columns: readonly ColumnMeta[];
+}
+
+/** Each worker holds a few copies of a whole column, so more of them at once would risk the tab's memory. */
+const MAX_PARALLEL = 4;
+
+/** Adds Pinot's segment tarballs to a table in one commit. As on Pinot, each replaces the segment of its name. */
+export function importSegments(services: Services, request: ImportRequest): Promise<Receipt> {
+  const { inputs, signal, onProgress, mode } = request;
+  const startedAt = performance.now();
+  const bytesRead = inputs.reduce((total, { blob }) => total + blob.size, 0);
+  return services.catalog.stage(async (idPrefix) => {
+    const files = await services.withIngestWorkers(signal, (team) => readAll(services, request, team, idPrefix));
+    const rowsRead = storedRows(files);
+    onProgress?.({ phase: 'publishing', bytesRead, bytesTotal: bytesRead, rowsRead });
+    const segments = files.filter(({ rowCount }) => rowCount > 0).map((file) => toSegment(file, services.now()));
+
+    let outcome: Pick<Receipt, 'table' | 'created' | 'columns' | 'notes'> | undefined;
+    await services.catalog.commit((snapshot): Change[] => {
+      throwIfCancelled(signal);
+      const { table, definition, replaced } = planImport(snapshot, request, files);
+      const { schema, config, inferredColumns, isInferred } = table;
+      const earlier = snapshot.tables.get(config.tableName)?.segments.map(({ name }) => name);
+      outcome = {
+        table: schema.schemaName,
+        created: !earlier,
+        columns: tableColumns(schema, config).map(({ name, type }) => ({ name, type })),
+        notes: notesOn(table, files, mode === 'replace' ? [] : replaced),
+      };
+      return [
+        ...definition,
+        { kind: 'putSchema', schema, isInferred },
+        { kind: 'putTable', table: { config, inferredColumns } },
+        { kind: 'deleteSegments', table: config.tableName, names: mode === 'replace' ? (earlier ?? []) : replaced },
+        { kind: 'putSegments', table: config.tableName, segments },
+      ];
+    });
+    return {
+      ...outcome!,
+      ...noCounts(),
+      rowsRead,
+      rowsStored: rowsRead,
+      segments: segments.map(({ name }) => name),
+      bytesRead,
+      bytesStored: storedBytes(segments),
+      timeUsedMs: Math.round(performance.now() - startedAt),
+    };
+  });
+}
+
+/** Deals the tarballs to the workers. However it ends, no write is in flight by then. */
+async function readAll(
+  { catalog }: Services,
+  request: ImportRequest,
+  team: readonly ImportWorkerApi[],
+  idPrefix: string,
+): Promise<ImportedFile[]> {
+  const { inputs, signal, onProgress } = request;
+  const bytesTotal = inputs.reduce((total, { blob }) => total + blob.size, 0);
+  const files: ImportedFile[] = [];
+  const failures: unknown[] = [];
+  let [next, bytesRead, rowsRead] = [0, 0, 0];
+  let first: OutlinedFile | undefined;
+
+  const read = async (worker: ImportWorkerApi, index: number): Promise<void> => {
+    const [input, id] = [inputs[index], `${idPrefix}${index}`];
+    await worker.beginImport(input, id);
+    for (let file: OutlinedFile | undefined, done = 0; failures.length === 0 && !files[index];) {
+      throwIfCancelled(signal);
+      const { share, outline, columns } = await worker.advanceImport();
+      if (outline) {
+        file = { ...outline, file: input.name };
+        // Most of what the commit would refuse shows here, before the columns are read.
+        const pair = first ? [first, file] : [(first = file)];
+        await catalog.read((snapshot) => planImport(snapshot, request, pair));
+      }
+      if (columns) rowsRead += (files[index] = { ...file!, id, columns }).rowCount;
+      bytesRead -= done;
+      bytesRead += done = Math.floor(share * input.blob.size);
+      onProgress?.({ phase: 'reading', bytesRead, bytesTotal, rowsRead });
+    }
+  };
+  await Promise.all(
+    team.slice(0, MAX_PARALLEL).map(async (worker) => {
+      while (next < inputs.length && failures.length === 0) await read(worker, next++).catch((e) => failures.push(e));
+    }),
+  );
+  if (failures.length > 0) throw failures[0];
+  return files;
+}
+
+function planImport(
+  before: Snapshot,
+  request: ImportRequest,
+  files: readonly OutlinedFile[],
+): { table: ImportTable; definition: readonly Change[]; replaced: string[] } {
+  const name = request.table ?? ownTableName(files);
+  const definition = request.define?.(before) ?? [];
+  const { snapshot } = applyChanges(before, definition);
+  if (request.requiresTable) tableNamed(snapshot, name);
+  const table = importTable(snapshot, name, request.mode === 'replace', files);
+  const names = distinctNames(files);
+  const earlier = snapshot.tables.get(table.config.tableName)?.segments ?? [];
+  const replaced = earlier.map((segment) => segment.name).filter((taken) => names.has(taken));
+  request.checkReplaced?.(replaced);
+  return { table, definition, replaced };
+}
+
+function ownTableName(files: readonly OutlinedFile[]): string {
+  const names = [...new Set(files.flatMap(({ table }) => table ?? []))];
+  if (names.length > 1) {
+    const message = `The segments belong to different tables (${listed(names)}). Load them apart, or name one table.`;
+    throw new TastevinError('INVALID_INPUT', message);
+  }
+  const [name = tableNameForFile(files[0].file)] = names;
+  return tableNameProblem(name) ? tableNameForFile(name) : name;
+}
+
+function distinctNames(files: readonly OutlinedFile[]): ReadonlyMap<string, string> {
+  const fileOf = new Map<string, string>();
+  for (const { name, file } of files) {
+    if (fileOf.has(name)) {
+      const message = `${fileOf.get(name)} and ${file} both hold the segment ${name}. Load only one of them.`;
+      throw new TastevinError('CONFLICT', message, { file });
+    }
+    fileOf.set(name, file);
+  }
+  return fileOf;
+}
+
+function toSegment({ id, name, rowCount, columns, createdAt = 0 }: ImportedFile, now: number): SegmentMeta {
+  return { id, name, rowCount, columns, createdAt: createdAt > 0 && createdAt < now ? createdAt : now };
+}
+
+function notesOn(table: ImportTable, files: readonly ImportedFile[], replaced: readonly string[]): string[] {
+  const withNulls = files.flatMap(({ columns }) => columns.filter(({ nullCount }) => nullCount > 0));
+  const empty = files.filter(({ rowCount }) => rowCount === 0).map(({ name }) => name);
+  return [
+    ...(replaced.length > 0 ? [`Segments of the same names were replaced: ${listed(replaced)}.`] : []),
+    ...(empty.length > 0 ? [`Segments with no rows are not kept: ${listed(empty)}.`] : []),
+    ...fitNotes(table, files, new Set(withNulls.map(({ name }) => name))),
+  ];
+}

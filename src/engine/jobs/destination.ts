@@ -1,0 +1,34 @@
+import type { IngestTarget } from '../../ingest/request.ts';
+import { withoutType, withType } from '../../model/names.ts';
+import type { TableConfig } from '../../model/table-config.ts';
+import type { Snapshot, TableState } from '../../store/catalog.ts';
+import { caseTwin, findTable } from '../rest/lookup.ts';
+
+/** Where a load's rows go, as of one snapshot. */
+interface Destination {
+  readonly target: IngestTarget;
+  readonly table?: TableState;
+}
+
+/** What the user wrote is never overwritten. What an earlier load inferred is, once none of its rows stay. */
+export function destinationOf(snapshot: Snapshot, asked: string, replaces: boolean): Destination {
+  // Queries ignore case, so a name that differs only by it means the same table.
+  const name = withoutType(caseTwin(withType(asked, 'OFFLINE'), snapshot.tables.keys()) ?? asked);
+  const [schema, table] = [snapshot.schemas.get(name), findTable(snapshot, name)];
+  const mayInferAgain = snapshot.inferredSchemas.has(name) && (!table || replaces);
+  if (!schema || mayInferAgain) return { target: { kind: 'new', table: name }, table };
+  const config = table?.config ?? plainConfig(name);
+  return { target: { kind: table?.inferredColumns ? 'inferred' : 'declared', schema, config }, table };
+}
+
+/** For a schema that has no table yet. */
+function plainConfig(name: string): TableConfig {
+  return {
+    tableName: withType(name, 'OFFLINE'),
+    tableType: 'OFFLINE',
+    segmentsConfig: { replication: '1' },
+    tenants: {},
+    tableIndexConfig: { nullHandlingEnabled: true },
+    metadata: {},
+  };
+}
