@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { wrap } from 'comlink';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { DiskBlob } from '../../src/cli/disk/disk-blob.ts';
+import { DISK_WORKSPACE } from '../../src/cli/disk/disk-workspace.ts';
 import { FolderBackend } from '../../src/cli/disk/folder-backend.ts';
 import { endpointFor } from '../../src/cli/engine/file-endpoint.ts';
 import { serve } from '../../src/protocol/rpc.ts';
@@ -17,7 +18,7 @@ afterEach(() => rmSync(folder, { recursive: true }));
 
 test('a file is read past 4 GiB, on the other side of a port too', async () => {
   // It is sparse, and takes no room.
-  const [path, far] = [join(folder, 'large'), 2 ** 32 + 5];
+  const [path, far] = [join(folder, 'large.tar.gz'), 2 ** 32 + 5];
   const file = openSync(path, 'w');
   writeSync(file, 'the end', far);
   closeSync(file);
@@ -31,6 +32,7 @@ test('a file is read past 4 GiB, on the other side of a port too', async () => {
         .stream(),
     ),
   ).toBe('the end');
+  await expect(DISK_WORKSPACE.read(path)).rejects.toThrow('Node cannot upload');
 
   const { port1, port2 } = new MessageChannel();
   const api = { read: async ([{ blob }]: { blob: Blob }[]) => [await blob.slice(far).text(), blob] as const };

@@ -12,7 +12,7 @@ export interface FileRange {
 }
 
 /** Node's own Blobs count their bytes in 32 bits. */
-const NATIVE_LIMIT = 2 ** 32;
+export const NATIVE_LIMIT = 2 ** 32;
 const STREAM_STEP_BYTES = 1 << 20;
 /** One read of the system's takes less than 2 GiB. */
 const READ_STEP_BYTES = 1 << 30;

@@ -1,13 +1,19 @@
 import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { TastevinError } from '../../base/errors.ts';
 import type { Workspace } from '../../engine/services.ts';
 import type { FileEntry } from '../../protocol/api.ts';
-import { DiskBlob } from './disk-blob.ts';
+import { DiskBlob, NATIVE_LIMIT } from './disk-blob.ts';
 import { cannot, systemCodeOf } from './errors.ts';
 
 /** The real disk, as a job's `file:` URIs mean it. */
 export const DISK_WORKSPACE: Workspace = {
-  read: (path) => DiskBlob.open(onDisk(path)),
+  async read(path) {
+    const blob = await DiskBlob.open(onDisk(path));
+    if (blob.size < NATIVE_LIMIT || !path.endsWith('.tar.gz')) return blob;
+    const message = `${path} has 4 GiB or more, which Node cannot upload. Build smaller segments, or push it with curl.`;
+    throw new TastevinError('LIMIT_EXCEEDED', message, { file: path });
+  },
 
   /** A file appears whole or not at all, so a later push never finds half of a tarball. */
   async write(path, content) {
