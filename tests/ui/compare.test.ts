@@ -127,12 +127,23 @@ describe('order and limits', () => {
 
 test('a difference stands beside its counterpart, with the cells that part', () => {
   const { summary, differences } = compare('', 'a1 b2 c3', 'd4 b5 a1');
-  expect(summary).toBe('2 of 3 rows here and 2 of 3 rows on the cluster have no match.');
+  expect(summary).toBe('No match for 2 of 3 rows here, and 2 of 3 rows on the cluster.');
   expect(differences).toEqual([
     { here: { number: 2, values: ['b', 2] }, cluster: { number: 2, values: ['b', 5] }, unequal: [1] },
     { here: { number: 3, values: ['c', 3] }, unequal: [] },
     { cluster: { number: 1, values: ['d', 4] }, unequal: [] },
   ]);
+});
+
+test('two groups that share only their first key are not shown as one row', () => {
+  const groups = (...cities: string[]) =>
+    answer(
+      'grape STRING, city STRING, n INT',
+      cities.map((city) => ['Gamay', city, city.length]),
+    );
+  const { differences } = compareAnswers('', groups('Oslo', 'Rome'), groups('Paris', 'Berlin'), false);
+  expect(differences.filter(({ here, cluster }) => here && cluster)).toEqual([]);
+  expect(differences).toHaveLength(4);
 });
 
 test('an answer too large to compare is not decoded', () => {

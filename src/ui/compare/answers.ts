@@ -119,10 +119,10 @@ function judgeRows(sql: string, sides: Sides, matching: Matching, isLimited: boo
         : `${cut} may fall among rows that tie, and each side picks its own. Select and order by a unique column too.`;
     return { verdict: 'unsure', summary };
   }
-  const [ours, theirs] = [here, cluster].map(({ length }) => counted(length, 'row'));
-  const summary =
-    `${formatCount(onlyHere.length)} of ${ours} here and ${formatCount(onlyCluster.length)} of ${theirs} on the ` +
-    'cluster have no match.';
+  const share = (left: readonly Row[], all: readonly Row[], where: string): string[] =>
+    left.length === 0 ? [] : [`${formatCount(left.length)} of ${counted(all.length, 'row')} ${where}`];
+  const shares = [...share(onlyHere, here, 'here'), ...share(onlyCluster, cluster, 'on the cluster')];
+  const summary = `No match for ${shares.join(', and ')}.`;
   return { verdict: 'different', summary };
 }
 

@@ -55,7 +55,7 @@ export function unequalColumns(a: Row, b: Row, measures: readonly Measure[]): nu
 
 /**
  * Up to `count` leftover rows, each beside the one on the other side that looks like its counterpart: the same in the
- * first column, where keys usually are, and as alike as can be in the rest.
+ * first column, where keys usually are, and in the rest either mostly the same or different only in numbers.
  */
 export function pairLeftovers(
   { onlyHere, onlyCluster }: Matching,
@@ -69,8 +69,9 @@ export function pairLeftovers(
     let fewest = Infinity;
     for (const other of free) {
       if (compareRows(row, other, measures, [0]) !== 0) continue;
-      const { length } = unequalColumns(row, other, measures);
-      if (length < fewest) [best, fewest] = [other, length];
+      const unequal = unequalColumns(row, other, measures);
+      const isAlike = unequal.length <= measures.length / 2 || unequal.every((column) => measures[column].isNumeric);
+      if (isAlike && unequal.length < fewest) [best, fewest] = [other, unequal.length];
     }
     if (best) free.delete(best);
     return [row, best];

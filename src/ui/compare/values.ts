@@ -7,6 +7,7 @@ const TOLERANCE = { DOUBLE: 1e-9, FLOAT: 1e-6 };
 
 /** How one column's values are compared, though the two sides may give it different types. */
 export interface Measure {
+  readonly isNumeric: boolean;
   readonly isApproximate: boolean;
   /** Brings a value of either side to the form that the comparisons take. */
   convert(value: Value, type: SqlType): Value;
@@ -38,6 +39,7 @@ function measure(type: SqlType, convert: (value: Scalar) => Scalar, tolerance?: 
   const exactly = comparatorFor(type);
   const roughly = (a: Scalar, b: Scalar): number => (isClose(a as number, b as number, tolerance!) ? 0 : exactly(a, b));
   return {
+    isNumeric: isNumeric(type),
     isApproximate: tolerance !== undefined,
     convert: (value) => (value === null ? null : isList(value) ? value.map(convert) : convert(value)),
     compareExactly: overValues(exactly),

@@ -33,11 +33,18 @@ async function groupFiles({ questions }: State, files: readonly File[]): Promise
   return groups ?? [];
 }
 
-/** `ownName` is the table that the rows would make. Undefined means that the user backed out. */
+interface Arrival {
+  readonly label: string;
+  /** The table that it would make. */
+  readonly ownName: string;
+  /** Whether it is finished segments, which keep their names. */
+  readonly isSegments: boolean;
+}
+
+/** Undefined means that the user backed out. */
 export async function chooseDestination(
   state: State,
-  label: string,
-  ownName: string,
+  { label, ownName, isSegments }: Arrival,
   into?: string,
 ): Promise<Destination | undefined> {
   const { tables, questions } = state;
@@ -46,12 +53,15 @@ export async function chooseDestination(
   if (into !== undefined && taken.rowCount === 0) return { table: taken.name, mode: 'append' };
   const free = tables.freeName(ownName);
   const rows = counted(taken.rowCount, 'row');
+  const appendHint = isSegments
+    ? `Add to the segments of ${taken.name}. Each takes the place of any with its name.`
+    : `Add to the rows of ${taken.name}.`;
   return questions.ask({
     title: `Where should ${label} go?`,
     detail: `There is already a table named ${taken.name}, with ${rows}.`,
     choices: [
       { answer: { table: free, mode: 'append' }, label: 'Make a new table', hint: `It will be named ${free}.` },
-      { answer: { table: taken.name, mode: 'append' }, label: 'Append', hint: `Add to the rows of ${taken.name}.` },
+      { answer: { table: taken.name, mode: 'append' }, label: 'Append', hint: appendHint },
       {
         answer: { table: taken.name, mode: 'replace' },
         label: 'Replace',
@@ -68,8 +78,9 @@ export async function addFiles(state: State, upload: Upload): Promise<Receipt | 
   let last: Receipt | undefined;
   for (const group of into === undefined ? await groupFiles(state, files) : [files]) {
     await state.tables.refresh();
-    const ownName = tableOfTarball(group[0].name) ?? tableNameForFile(group[0].name);
-    const destination = await chooseDestination(state, labelOf(group), ownName, into);
+    const owner = tableOfTarball(group[0].name);
+    const ownName = owner ?? tableNameForFile(group[0].name);
+    const destination = await chooseDestination(state, { label: labelOf(group), ownName, isSegments: !!owner }, into);
     if (!destination) continue;
     last = (await state.loads.run(labelOf(group), destination, () => ({ ...upload, files: group }))) ?? last;
   }

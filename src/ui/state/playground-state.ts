@@ -68,7 +68,11 @@ export class PlaygroundState {
   }
 
   connect(): void {
-    void this.session.open(() => void this.refresh());
+    void this.session.open(() => {
+      // Its tarballs may no longer be the table's.
+      this.downloads.dropBundle();
+      void this.refresh();
+    });
   }
 
   disconnect(): void {

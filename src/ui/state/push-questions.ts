@@ -27,14 +27,14 @@ export async function settleDefinitions(questions: Questions, plan: PushPlan): P
   });
 }
 
-export function replacedSegments({ segments }: PushPlan): string[] {
-  return segments.filter(({ state }) => state === 'differs').map(({ name }) => name);
+/** The cluster's segments that a push would replace or retire. */
+export function lostSegments({ segments, removes }: PushPlan): string[] {
+  return [...segments.filter(({ state }) => state === 'differs').map(({ name }) => name), ...removes];
 }
 
 /** Asks before a push takes any rows off the cluster. */
-export async function confirmLosses(questions: Questions, plan: PushPlan): Promise<boolean> {
-  const lost = [...new Set([...replacedSegments(plan), ...plan.removes])];
-  if (lost.length === 0) return true;
+export function confirmLosses(questions: Questions, plan: PushPlan): Promise<boolean> {
+  const lost = lostSegments(plan);
   return questions.confirm(
     `Replace ${counted(lost.length, 'segment')} on the cluster?`,
     `It will stop serving the rows that it now has in ${listed(lost)}.`,

@@ -1,7 +1,7 @@
 import type { PushOptions, PushPlan, PushProgress, PushReport, SegmentStatus } from '../../protocol/cluster-api.ts';
 import type { Copies } from './copies.ts';
 import { failureOf, type Failure } from './failure.ts';
-import { confirmLosses, replacedSegments, settleDefinitions } from './push-questions.ts';
+import { confirmLosses, lostSegments, settleDefinitions } from './push-questions.ts';
 import type { Questions } from './questions.ts';
 import { wasStopped, type Session } from './session.ts';
 
@@ -86,8 +86,7 @@ export class Push {
   }
 
   private async readPlan(options: PushOptions): Promise<PushPlan> {
-    // Replacing is no obstacle to the plan: the user is asked before it happens.
-    const plan = await (await this.session.database()).planPush(this.table, { ...options, replaceSegments: true });
+    const plan = await (await this.session.database()).planPush(this.table, options);
     if (!options.signal?.aborted) this.plan = plan;
     this.session.changed();
     return plan;
@@ -99,8 +98,9 @@ export class Push {
     const definitions = await settleDefinitions(this.questions, plan);
     if (!definitions) return undefined;
     if (definitions !== 'refuse') plan = await this.readPlan({ signal, definitions });
-    if (plan.blockers.length === 0 && !(await confirmLosses(this.questions, plan))) return undefined;
-    const replaceSegments = replacedSegments(plan).length > 0;
+    // With blockers, the push will refuse and say why.
+    const replaceSegments = plan.blockers.length === 0 && lostSegments(plan).length > 0;
+    if (replaceSegments && !(await confirmLosses(this.questions, plan))) return undefined;
     const onProgress = (progress: PushProgress): void => {
       if (progress.phase === 'uploading' && this.progress?.phase !== 'uploading') this.copies.add(this.table);
       this.progress = progress;

@@ -2,7 +2,7 @@ import { messageOf, TastevinError, type ErrorPlace } from '../../base/errors.ts'
 import type { QueryResult } from '../../client/database.ts';
 import type { ClusterQueryStats } from '../../protocol/cluster-api.ts';
 import { compareAnswers, type Comparison } from '../compare/answers.ts';
-import { explained, isExplain, meetsHiddenLimit } from '../text/statement.ts';
+import { asksForMultistage, explained, isExplain, meetsHiddenLimit } from '../text/statement.ts';
 import { wasStopped, type Session } from './session.ts';
 
 export type Side = 'here' | 'cluster';
@@ -22,6 +22,8 @@ export type SideOutcome =
       readonly isLimited: boolean;
       /** Set if the cluster answered. */
       readonly remote?: ClusterQueryStats;
+      /** Whether the cluster was asked for multi-stage, and answered in single-stage. */
+      readonly fellBack?: boolean;
     }
   | { readonly kind: 'plan'; readonly result: QueryResult }
   | {
@@ -61,18 +63,28 @@ async function runOn(session: Session, side: Side, request: QueryRequest): Promi
   }
 }
 
+/** A cluster with no multi-stage engine says so or, if it is old, ignores the request for it. */
+async function runOnCluster(session: Session, request: QueryRequest): Promise<SideOutcome> {
+  let outcome = await runOn(session, 'cluster', request);
+  if (!asksForMultistage(request.sql, request.isMultistage)) return outcome;
+  if (outcome.kind === 'error' && /multi-stage query engine not enabled/i.test(outcome.message))
+    outcome = await runOn(session, 'cluster', { ...request, isMultistage: false });
+  return outcome.kind === 'rows' ? { ...outcome, fellBack: !outcome.remote?.usedMultistageEngine } : outcome;
+}
+
 async function runOnBoth(session: Session, request: QueryRequest): Promise<Outcome> {
-  const [asked, cluster] = await Promise.all([runOn(session, 'here', request), runOn(session, 'cluster', request)]);
-  // An older cluster ignores the request for multi-stage, and answers in two dialects are not comparable.
-  const isMismatched = request.isMultistage && cluster.kind === 'rows' && !cluster.remote?.usedMultistageEngine;
+  const [asked, cluster] = await Promise.all([runOn(session, 'here', request), runOnCluster(session, request)]);
+  // Answers in two dialects would differ in their types, arithmetic and LIMIT.
+  const isMismatched = cluster.kind === 'rows' && cluster.fellBack;
   const here = isMismatched ? await runOn(session, 'here', { ...request, isMultistage: false }) : asked;
   if (here.kind === 'cancelled' || cluster.kind === 'cancelled') return { kind: 'cancelled' };
   if (here.kind !== 'rows' || cluster.kind !== 'rows') return { kind: 'both', here, cluster };
   const comparison = compareAnswers(request.sql, here.result, cluster.result, here.isLimited);
-  const dialect = isMismatched ? ['The cluster answered in single-stage, so the query ran that way here too.'] : [];
+  const dialect = isMismatched ? ['The cluster has no multi-stage engine, so both ran single-stage.'] : [];
   return { kind: 'both', here, cluster, comparison: { ...comparison, notes: [...dialect, ...comparison.notes] } };
 }
 
 export function runQuery(session: Session, target: Target, request: QueryRequest): Promise<Outcome> {
-  return target === 'both' ? runOnBoth(session, request) : runOn(session, target, request);
+  if (target === 'here') return runOn(session, 'here', request);
+  return target === 'both' ? runOnBoth(session, request) : runOnCluster(session, request);
 }

@@ -41,7 +41,7 @@ export class Transfers {
     const { tables, loads, copies } = this.state;
     const label = `the cluster’s ${remote}`;
     await tables.refresh();
-    const destination = await chooseDestination(this.state, label, remote);
+    const destination = await chooseDestination(this.state, { label, ownName: remote, isSegments: true });
     const receipt = destination && (await loads.pull(label, remote, destination));
     if (receipt) copies.add(receipt.table);
     return receipt;

@@ -71,14 +71,18 @@ export function rowWindow(sql: string): { limit: number | undefined; offset: num
   return { limit: limited ? Number(limited[2]) : undefined, offset: Number(offset) };
 }
 
-/** Whether the answer stops just where single-stage's unwritten LIMIT would stop it. A SET outranks the switch. */
-export function meetsHiddenLimit(sql: string, isMultistage: boolean, rowCount: number): boolean {
-  if (rowCount !== SINGLE_STAGE_LIMIT || hasOwnLimit(sql)) return false;
+/** A SET outranks the switch. */
+export function asksForMultistage(sql: string, isMultistage: boolean): boolean {
   const visible = masked(sql);
   const setting = [...sql.matchAll(/useMultistageEngine\s*=\s*'?(true|false)/gi)].findLast(
     ({ index }) => visible[index] === sql[index],
   );
-  return setting ? setting[1].toLowerCase() === 'false' : !isMultistage;
+  return setting ? setting[1].toLowerCase() === 'true' : isMultistage;
+}
+
+/** Whether the answer stops just where single-stage's unwritten LIMIT would stop it. */
+export function meetsHiddenLimit(sql: string, isMultistage: boolean, rowCount: number): boolean {
+  return rowCount === SINGLE_STAGE_LIMIT && !hasOwnLimit(sql) && !asksForMultistage(sql, isMultistage);
 }
 
 export function previewSql(table: string): string {

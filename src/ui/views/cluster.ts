@@ -15,10 +15,10 @@ export const clusterStyles = css`
     align-items: start;
     gap: 10px;
   }
-  .shores .line {
+  .shore .line {
     min-height: 52px;
   }
-  .shores .line b {
+  .shore .line b {
     display: block;
     font-weight: 600;
   }
@@ -28,7 +28,7 @@ export const clusterStyles = css`
 `;
 
 function shore(title: string, hint: string, lines: TemplateResult[]): TemplateResult {
-  return html`<section class="card panel" aria-label=${title}>
+  return html`<section class="card panel shore" aria-label=${title}>
     <div>
       <h3>${title}</h3>
       <p class="muted">${hint}</p>
@@ -84,8 +84,10 @@ function connected(state: PlaygroundState, info: ClusterInfo): TemplateResult {
         <h2>Cluster</h2>
         <p class="muted" role="status">Connected to ${info.controller}${info.version && ` · Pinot ${info.version}`}</p>
       </div>
-      <button class="button" @click=${() => state.cluster.refresh()}>Refresh</button>
-      <button class="button" @click=${() => state.leaveCluster()}>Disconnect</button>
+      <div class="row">
+        <button class="button" @click=${() => state.cluster.refresh()}>Refresh</button>
+        <button class="button" @click=${() => state.leaveCluster()}>Disconnect</button>
+      </div>
     </div>
     ${failure ? failureCard(failure, 'Could not read the cluster’s tables') : nothing}
     <div class="shores">

@@ -129,7 +129,12 @@ function differenceTable(comparison: Comparison): TemplateResult {
   </div>`;
 }
 
-/** The verdict, and under it the differences or either side's own outcome. A failure comes first. */
+function firstView({ here, cluster, comparison }: BothOutcome): Side | 'differences' {
+  if (comparison?.verdict === 'different' && comparison.differences.length > 0) return 'differences';
+  return cluster.kind === 'error' && here.kind !== 'error' ? 'cluster' : 'here';
+}
+
+/** The verdict, and under it the differences or either side's own outcome. */
 export function bothSides(sql: SqlConsole, both: BothOutcome, draw: (side: Side) => TemplateResult): TemplateResult {
   const { comparison } = both;
   const differing = comparison?.differences.length ? comparison : undefined;
@@ -139,7 +144,7 @@ export function bothSides(sql: SqlConsole, both: BothOutcome, draw: (side: Side)
   ];
   const views: Choice<Side | 'differences'>[] = [label('here', 'Answer here'), label('cluster', 'Cluster’s answer')];
   if (differing) views.unshift(['differences', 'Differences']);
-  const view = sql.view ?? (both.cluster.kind === 'error' && both.here.kind !== 'error' ? 'cluster' : views[0][0]);
+  const view = sql.view ?? firstView(both);
   return html`${comparison ? verdictCard(comparison) : nothing}
     <div class="views">${switchOf('Show', views, view, (chosen) => sql.setView(chosen))}</div>
     ${view === 'differences' ? differing && differenceTable(differing) : draw(view)}`;

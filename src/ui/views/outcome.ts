@@ -60,6 +60,9 @@ export const outcomeStyles = css`
     flex: none;
     margin: 10px;
   }
+  .outcome .notice + .notice {
+    margin-top: 0;
+  }
   .stats {
     flex: none;
     border-top: 1px solid var(--line);
@@ -126,13 +129,18 @@ function stats({ rowCount, stats: counters }: QueryResult, where: string): Templ
   </details>`;
 }
 
-const HIDDEN_LIMIT = html`<div class="card notice info" role="status">
-  ${icon('info')}
-  <p class="grow">
-    There may be more rows: single-stage adds <code>LIMIT 10</code> to a query that has none. Write your own LIMIT, or
-    switch to multi-stage.
-  </p>
-</div>`;
+function caveat(last: SideOutcome): TemplateResult | typeof nothing {
+  if (last.kind !== 'rows' || !(last.isLimited || last.fellBack)) return nothing;
+  const limit = html`There may be more rows: single-stage adds <code>LIMIT 10</code> to a query that has none. Write
+    your own LIMIT${last.fellBack ? '' : ', or switch to multi-stage'}.`;
+  return html`<div class="card notice info" role="status">
+    ${icon('info')}
+    <p class="grow">
+      ${last.fellBack ? 'The cluster has no multi-stage engine, so it ran single-stage.' : nothing}
+      ${last.isLimited ? limit : nothing}
+    </p>
+  </div>`;
+}
 
 function nothingYet(state: PlaygroundState): TemplateResult {
   const first = state.tables.list?.at(0);
@@ -160,18 +168,7 @@ function shortfall(last: SideOutcome): TemplateResult | typeof nothing {
   </div>`;
 }
 
-/** Not every cluster has the multi-stage engine. */
-function singleStageOffer({ console: sql }: PlaygroundState): TemplateResult | typeof nothing {
-  const retry = (): void => {
-    sql.setMultistage(false);
-    void sql.run();
-  };
-  return sql.isMultistage
-    ? html`<div class="row actions"><button class="button" @click=${retry}>Try single-stage</button></div>`
-    : nothing;
-}
-
-function sideBody(state: PlaygroundState, last: SideOutcome): TemplateResult {
+function sideBody(last: SideOutcome): TemplateResult {
   switch (last.kind) {
     case 'rows':
       return html`<tastevin-grid .result=${last.result}></tastevin-grid>
@@ -186,7 +183,6 @@ function sideBody(state: PlaygroundState, last: SideOutcome): TemplateResult {
         <div class="grow">
           <h2>The query failed${last.side === 'cluster' ? ' on the cluster' : ''}</h2>
           <p class="message">${last.message}</p>
-          ${last.side === 'cluster' ? singleStageOffer(state) : nothing}
         </div>
       </div>`;
   }
@@ -194,9 +190,8 @@ function sideBody(state: PlaygroundState, last: SideOutcome): TemplateResult {
 
 function body(state: PlaygroundState, last: Outcome): TemplateResult {
   if (last.kind === 'both')
-    return html`${shortfall(last.cluster)} ${bothSides(state.console, last, (side) => sideBody(state, last[side]))}`;
-  return html`${last.kind === 'rows' && last.isLimited ? HIDDEN_LIMIT : nothing} ${shortfall(last)}
-  ${sideBody(state, last)}`;
+    return html`${shortfall(last.cluster)} ${bothSides(state.console, last, (side) => sideBody(last[side]))}`;
+  return html`${caveat(last)} ${shortfall(last)} ${sideBody(last)}`;
 }
 
 export function outcome(state: PlaygroundState): TemplateResult {

@@ -28,8 +28,9 @@ export const pushPlanStyles = css`
   .state.busy {
     --tone: var(--number);
   }
-  .line > code.grow {
-    flex-basis: 160px;
+  .line .segment {
+    flex: 1 1 300px;
+    min-width: 0;
   }
   .line .cause {
     width: 100%;
@@ -86,7 +87,7 @@ function badge([text, tone]: Badge): TemplateResult {
   return html`<span class="state ${tone ?? ''}">${text}</span>`;
 }
 
-function definition(title: string, { state, differences }: DefinitionPlan): TemplateResult {
+function definition(title: string, { state, differences }: DefinitionPlan, isApplied: boolean): TemplateResult {
   const value = (json: string | undefined): TemplateResult =>
     html`<td>${json === undefined ? html`<i class="muted">not set</i>` : html`<code>${json}</code>`}</td>`;
   const changes = html`<table class="changes" aria-label="Differences in the ${title.toLowerCase()}">
@@ -106,25 +107,27 @@ function definition(title: string, { state, differences }: DefinitionPlan): Temp
   return html`<div>
     <div class="row">
       <h3 class="grow">${title}</h3>
-      ${badge(DEFINITION_BADGES[state])}
+      ${badge(isApplied && state === 'absent' ? ['Created', 'good'] : DEFINITION_BADGES[state])}
     </div>
     ${differences.length > 0 ? changes : nothing}
   </div>`;
 }
 
-export function definitionPlan({ schema, config, corrections }: PushPlan): TemplateResult {
+export function definitionPlan({ progress }: Push, { schema, config, corrections }: PushPlan): TemplateResult {
+  const isApplied = progress !== undefined && progress.phase !== 'checking';
   const changed = html`<div>
     <h3>Changed on the way, so that Pinot takes it</h3>
     ${remarkList(corrections)}
   </div>`;
   return html`<section class="card panel" aria-label="Schema and table config">
-    ${definition('Schema', schema)} ${definition('Table config', config)} ${corrections.length > 0 ? changed : nothing}
+    ${definition('Schema', schema, isApplied)} ${definition('Table config', config, isApplied)}
+    ${corrections.length > 0 ? changed : nothing}
   </section>`;
 }
 
 function segmentLine(name: string, facts: string[], state: Badge, cause?: string): TemplateResult {
   return html`<li class="row line">
-    <code class="grow">${name}</code> <span class="muted">${facts.join(' · ')}</span> ${badge(state)}
+    <code class="segment">${name}</code> <span class="muted">${facts.join(' · ')}</span> ${badge(state)}
     ${cause ? html`<p class="muted cause">${cause}</p>` : nothing}
   </li>`;
 }
@@ -137,13 +140,17 @@ function liveLine({ name, state, rowCount, bytes, bytesSent, attempt = 1, error 
   return segmentLine(name, facts, LIVE_BADGES[state], error?.message);
 }
 
-/** A push that stopped leaves states that are no longer so: the cluster's own word counts, but for a failure. */
-function segmentLines({ statuses, isRunning, end }: Push, { segments }: PushPlan): TemplateResult[] {
+/** After a push is cut off, the cluster's own word counts. Until there is one, so does what the push last saw. */
+function segmentLines(push: Push, { segments }: PushPlan): TemplateResult[] {
+  const { statuses, isRunning, end } = push;
   if (statuses.size > 0 && (isRunning || end?.kind === 'done')) return [...statuses.values()].map(liveLine);
+  const isPlanOld = push.isChecking || push.planFailure !== undefined;
   return segments.map(({ name, rowCount, state }) => {
-    const status = statuses.get(name);
-    if (status?.state === 'failed') return segmentLine(name, [counted(rowCount, 'row')], LIVE_BADGES.failed);
-    return segmentLine(name, [counted(rowCount, 'row')], PLANNED_BADGES[state]);
+    const seen = statuses.get(name)?.state;
+    const hasArrived = isPlanOld && (seen === 'loading' || seen === 'served');
+    const hasFailed = seen === 'failed' && end?.kind === 'failed';
+    const shown = hasFailed ? LIVE_BADGES.failed : PLANNED_BADGES[hasArrived ? 'same' : state];
+    return segmentLine(name, [counted(rowCount, 'row')], shown);
   });
 }
 

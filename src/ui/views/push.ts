@@ -53,14 +53,16 @@ function controls(state: PlaygroundState, push: Push): TemplateResult {
         <p class="muted" role="status">${situation(push)}</p>
         ${isRunning ? progressBar(`Pushing ${table}`, share) : nothing}
       </div>
-      ${isRunning ? nothing : html`<button class="button" @click=${() => push.check()}>Check again</button>`}
-      <button
-        class="button ${isRunning ? '' : 'primary'}"
-        ?disabled=${!isRunning && isBlocked}
-        @click=${() => (isRunning ? push.cancel() : state.transfers.push(table))}
-      >
-        ${icon(isRunning ? 'stop' : 'upload')} ${isRunning ? 'Cancel' : isCutOff ? 'Resume' : 'Push table'}
-      </button>
+      <div class="row">
+        ${isRunning ? nothing : html`<button class="button" @click=${() => push.check()}>Check again</button>`}
+        <button
+          class="button ${isRunning ? '' : 'primary'}"
+          ?disabled=${!isRunning && isBlocked}
+          @click=${() => (isRunning ? push.cancel() : state.transfers.push(table))}
+        >
+          ${icon(isRunning ? 'stop' : 'upload')} ${isRunning ? 'Cancel' : isCutOff ? 'Resume' : 'Push table'}
+        </button>
+      </div>
     </div>
   </div>`;
 }
@@ -115,7 +117,7 @@ export function pushTab(state: PlaygroundState, { name }: TableSummary): Templat
   const { plan } = push;
   const main = info
     ? html`${controls(state, push)} ${news(state, push)}
-      ${plan ? [definitionPlan(plan), segmentPlan(push, plan)] : nothing}`
+      ${plan ? [definitionPlan(push, plan), segmentPlan(push, plan)] : nothing}`
     : html`${failure ? trouble(state, name, failure, 'Could not connect') : nothing} ${connectForm(state)}`;
   return html`${main} ${byHand(state.downloads, name)}`;
 }
