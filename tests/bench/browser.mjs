@@ -8,7 +8,7 @@ import { build } from 'vite';
 import { findChromium } from '../../scripts/find-chromium.mjs';
 
 const TYPES = { '.js': 'text/javascript', '.wasm': 'application/wasm' };
-const PAGE = '<!doctype html><input type="file"><script type="module" src="/page/engines.js"></script>';
+const PAGE = '<!doctype html><input type="file" multiple><script type="module" src="/page/engines.js"></script>';
 
 async function serve(folders) {
   const server = createServer((request, response) => {
@@ -54,6 +54,10 @@ export async function launch() {
         async load(path, table) {
           await page.setInputFiles('input', path);
           return call('load', table);
+        },
+        async tarballs(paths, schema, config) {
+          await page.setInputFiles('input', paths);
+          return call('tarballs', schema, config);
         },
         query: (sql) => call('query', sql),
         close: () => page.close(),

@@ -164,7 +164,7 @@ test.concurrent('a cluster prunes by our partitions and time ranges, and loses n
     { segmentPartitionConfig: { columnPartitionMap: Object.fromEntries(partitions) } },
     { segmentsConfig: { replication: '1', timeColumnName: 'day' }, routing: { segmentPrunerTypes: ['time'] } },
   );
-  const valueOf = (type, n) => (type === 'STRING' ? `${'é'.repeat(n)}${n}` : type === 'LONG' ? 50 - 30 * n : n / 4);
+  const valueOf = (type, n) => (type === 'STRING' ? `${'é'.repeat(n)}${n}` : type === 'LONG' ? 50 - 30 * n : n + 0.25);
   const recordOf = (n) => ({
     day: 19_800 + n,
     ...Object.fromEntries(columns.map(([t], i) => [`p${i}`, valueOf(t, n)])),

@@ -7,6 +7,13 @@ async function startTastevin(options) {
   return {
     load: async (file, table) => (await db.load(file, { table })).bytesStored,
     query: async (sql) => (await db.query(sql)).rows(),
+    async tarballs(files, schema, config) {
+      await db.fetch('/schemas', { method: 'POST', body: JSON.stringify(schema) });
+      await db.fetch('/tables', { method: 'POST', body: JSON.stringify(config) });
+      await db.load(files, { table: schema.schemaName });
+      const exported = await db.exportTable(schema.schemaName);
+      return exported.files.filter(({ name }) => name.endsWith('.tar.gz')).map(({ blob }) => blob.size);
+    },
   };
 }
 
@@ -51,4 +58,5 @@ globalThis.bench = {
     timed(async () => void (engine = await (name === 'tastevin' ? startTastevin(options) : startDuckDb()))),
   load: (table) => timed(() => engine.load(document.querySelector('input').files[0], table)),
   query: (sql) => timed(() => engine.query(sql)),
+  tarballs: (...table) => timed(() => engine.tarballs([...document.querySelector('input').files], ...table)),
 };

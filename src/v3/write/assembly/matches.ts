@@ -27,8 +27,11 @@ export function findMatches(start: usize, end: usize, stride: usize): usize {
     const slot = TABLE + 4 * ((word * 0x9e37_79b1) >> (32 - HASH_BITS));
     let distance = at - load<usize>(slot);
     store<usize>(slot, at);
-    if (at >= firstStrided && (load<u32>(at - stride) ^ word) << 8 === 0) distance = stride;
-    else if (distance > WINDOW || load<u32>(at - distance) !== word) {
+    const changed = at >= firstStrided ? load<u32>(at - stride) ^ word : u32.MAX_VALUE;
+    // Among numbers, a literal and then the entry before take fewer bits than a far match that starts a byte sooner.
+    const isWorthWaiting = stride <= 8 && changed >> 8 === 0;
+    if (changed << 8 === 0) distance = stride;
+    else if (isWorthWaiting || distance > WINDOW || load<u32>(at - distance) !== word) {
       at += 1 + ((at - unmatched) >> 5);
       continue;
     }
