@@ -1,4 +1,5 @@
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
+import { MAX_TIMESTAMP } from '../base/timestamp.ts';
 import type { IngestInput } from '../ingest/request.ts';
 import { listed, noCounts } from '../ingest/tally.ts';
 import { tableColumns } from '../model/columns.ts';
@@ -158,7 +159,7 @@ function distinctNames(files: readonly OutlinedFile[]): ReadonlyMap<string, stri
 }
 
 function toSegment({ id, name, rowCount, columns, createdAt = 0 }: ImportedFile, now: number): SegmentMeta {
-  return { id, name, rowCount, columns, createdAt: createdAt > 0 && createdAt < now ? createdAt : now };
+  return { id, name, rowCount, columns, createdAt: createdAt > 0 && createdAt <= MAX_TIMESTAMP ? createdAt : now };
 }
 
 function notesOn(table: ImportTable, files: readonly ImportedFile[], replaced: readonly string[]): string[] {

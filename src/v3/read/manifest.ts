@@ -65,7 +65,7 @@ export async function* scanManifest(blob: Blob): AsyncGenerator<number, Manifest
 }
 
 function toManifest(folder: string, files: Files): Manifest {
-  const read = (file: string): Properties => parseProperties(new TextDecoder().decode(files.get(file)));
+  const read = (file: string): Properties => parseProperties(decode(files.get(file)!));
   const properties = read(METADATA_FILE);
   const name = requiredText(properties, 'segment.name');
   const problem = segmentNameProblem(name);
@@ -84,6 +84,15 @@ function toManifest(folder: string, files: Files): Manifest {
     properties,
     indexMap: files.has(INDEX_MAP_FILE) ? read(INDEX_MAP_FILE) : undefined,
   };
+}
+
+/** Pinot leaves the column names in keys unescaped: 1.5.1 as UTF-8, and 0.11.0 as Latin-1. No line says which. */
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('latin1').decode(bytes);
+  }
 }
 
 export function textOf(properties: Properties, key: string): string | undefined {
