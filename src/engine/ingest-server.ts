@@ -1,4 +1,4 @@
-import { IngestWorker, type IngestWorkerApi } from '../ingest/ingest-worker.ts';
+import { explainTrap, IngestWorker, type IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import { BUILT_IN_READERS } from '../plugins/readers/built-in.ts';
 import type { Backend } from '../store/backend.ts';
 import { SegmentStore } from '../store/segment-store.ts';
@@ -18,7 +18,7 @@ export function createIngestServer(backend: Backend): IngestServerApi {
   return Object.assign(new IngestWorker({ writer: store, readers: BUILT_IN_READERS }), createImportServer(store), {
     async writeTarball(plan: TarballPlan): Promise<Tarball> {
       writer ??= await (await import('../v3/write/tarball-writer.ts')).TarballWriter.create(store);
-      return writer.write(plan);
+      return writer.write(plan).catch(explainTrap);
     },
   });
 }

@@ -94,7 +94,7 @@ export class IngestWorker {
 }
 
 /** The builder traps only when its memory cannot grow. */
-function explainTrap(error: unknown): never {
+export function explainTrap(error: unknown): never {
   if (!(error instanceof WebAssembly.RuntimeError && error.message.includes('unreachable'))) throw error;
   throw new TastevinError(
     'LIMIT_EXCEEDED',

@@ -190,21 +190,25 @@ test.concurrent('a cluster prunes by our partitions and time ranges, and loses n
 
 test.concurrent('an inferred table keeps its values, though its segments lack columns or are narrower', async () => {
   const table = freshName('inferred');
-  await db.load(new File(['id,n,x,note\n0,1,NaN,\n1,,2.5,\n'], 'a.csv'), { table });
+  const csvs = ['0,1,NaN,\n1,,2.5,\n', '2,9007199254740993,7,z\n'];
+  await db.load(
+    csvs.map((csv, i) => new File([`id,n,x,note\n${csv}`], `${i}.csv`)),
+    { table },
+  );
   const schema = await (await db.fetch(`/schemas/${table}`)).json();
   schema.dimensionFieldSpecs.push({ name: 'later', dataType: 'STRING', singleValueField: false });
   expect((await db.fetch(`/schemas/${table}`, { method: 'PUT', body: JSON.stringify(schema) })).status).toBe(200);
-  await db.load(new File(['{"id":2,"n":5,"note":"a\\u0000b","later":["p","q"]}'], 'b.jsonl'), { table });
+  await db.load(new File(['{"id":3,"n":5,"note":"a\\u0000b","later":["p","q"]}'], 'b.jsonl'), { table });
   await send(table, schema, configOf(table));
 
-  const columns = Object.entries({ id: 'INT', n: 'INT', x: 'DOUBLE', note: 'STRING', later: 'STRING' });
+  const columns = Object.entries({ id: 'INT', n: 'LONG', x: 'DOUBLE', note: 'STRING', later: 'STRING' });
   const here = await db.query(`SELECT id, n, x, note, later FROM ${table} ORDER BY id`);
   const there = await everyRow(
     table,
     columns.map(([name, type]) => ({ name, type })),
   );
   expect(there).toEqual(here.rows());
-  expect(there.map((row) => row[2])).toEqual([NaN, 2.5, null]);
+  expect(there.map((row) => row[2])).toEqual([NaN, 2.5, 7, null]);
 });
 
 test.concurrent('a server can give our raw columns a dictionary, and take it from the others', async () => {

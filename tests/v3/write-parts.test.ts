@@ -114,7 +114,7 @@ describe('properties', () => {
   test('bring back any guarded text', () => {
     const { pick, some } = randomFrom(3);
     for (let i = 0; i < 500; i++) {
-      const text = some(0, 5, () => pick([...' ,\\\n\t=:#éu0a'])).join('');
+      const text = some(0, 5, () => pick(' ,\\\n\t=:#éu0a'.split(''))).join('');
       const guarded = guardText(text);
       if (guarded === undefined) expect(text).toMatch(/^, | ,$/);
       else
