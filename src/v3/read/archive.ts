@@ -19,7 +19,7 @@ const READ_BYTES = 1 << 20;
 const STEP_BYTES = 1 << 16;
 const TAR_HEADER_BYTES = 512;
 
-/** The files of a tar archive, compressed or not, as a stream. Its checksum is checked only if it is read to its end. */
+/** The files of a tar archive, compressed or not, as a stream. Only reading to the end tests its checksum. */
 export async function* archivePieces(blob: Blob): AsyncGenerator<Piece, void> {
   let position = 0;
   try {
