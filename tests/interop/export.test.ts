@@ -188,7 +188,7 @@ test.concurrent('a cluster prunes by our partitions and time ranges, and loses n
   });
 });
 
-test.concurrent('an inferred table keeps its values, though its segments lack columns or are narrower', async () => {
+test.concurrent('an inferred table keeps its values, NaN and NUL too, though its segments lack columns', async () => {
   const table = freshName('inferred');
   const csvs = ['0,1,NaN,\n1,,2.5,\n', '2,9007199254740993,7,z\n'];
   await db.load(
