@@ -50,7 +50,7 @@ function columnsOf(manifest: Manifest): OutgoingColumn[] {
 export async function* columnsIn(input: IngestInput, names: readonly string[]): AsyncGenerator<[string, Column]> {
   const manifest = await readManifest(input);
   const wanted = sourceColumns(manifest).filter(({ name }) => names.includes(name));
-  for await (const { whole } of columnBuffers(input.blob, `${manifest.folder}columns.psf`, wanted)) {
+  for await (const { whole } of columnBuffers(input.blob, manifest.folder, wanted)) {
     if (whole) yield [whole.column.name, (await decodeColumn(whole.column, whole.buffers)).data];
   }
 }
