@@ -68,6 +68,16 @@ export class Playground {
     await this.page.keyboard.press('Control+Enter');
   }
 
+  /** Fills in and sends the connection form, which must be on the screen. */
+  async connect(controller: string, auth?: { user: string; password: string } | { token: string }) {
+    await this.editor('Controller URL').fill(controller);
+    await this.button(!auth ? 'None' : 'token' in auth ? 'Bearer token' : 'Basic').click();
+    for (const [name, value] of Object.entries(auth ?? {})) {
+      await this.page.getByLabel(new RegExp(`^\\s*${name}`, 'i')).fill(value);
+    }
+    await this.button('Connect').click();
+  }
+
   async expectAccessible() {
     await this.page.evaluate(`globalThis.axe ?? (() => { ${axe.source} })()`);
     const violations = await this.page.evaluate(async () => {

@@ -71,6 +71,7 @@ describe('columns', () => {
   test.each([
     ['sorted by name', 'a INT, b INT', [2, 1], 'same'],
     ['named otherwise', 'b INT, sum(a) INT', [1, 2], 'same'],
+    ['renamed by a push', 'a INT, _b INT', [2, 1], 'same'],
     ['swapped', 'a INT, b INT', [1, 2], 'different'],
     ['one more', 'a INT, b INT, c INT', [2, 1, 3], 'different'],
     ['none shared', 'c INT', [1], 'different'],

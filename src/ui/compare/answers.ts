@@ -52,13 +52,28 @@ interface Sides {
   readonly keys: readonly number[];
 }
 
+/** A push renames a column that Pinot would refuse after the words in its name. */
+const NAME_FORMS = [
+  (name: string): string => name,
+  (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, ''),
+];
+
 /** By name where names can tell, as Pinot sorts those of `SELECT *`. It also names expressions in its own way. */
-function alignColumns(here: Answer, cluster: Answer): [here: number, cluster: number][] {
-  const [ours, theirs] = [here, cluster].map(({ columns }) => columns.map(({ name }) => name.toLowerCase()));
-  const byName = ours.flatMap((name, index): [number, number][] =>
-    theirs.includes(name) && ours.indexOf(name) === index ? [[index, theirs.indexOf(name)]] : [],
-  );
-  const isByPlace = ours.length === theirs.length && byName.length < ours.length && byName.every(([a, b]) => a === b);
+function alignColumns({ columns: ours }: Answer, { columns: theirs }: Answer): [here: number, cluster: number][] {
+  const partners = new Map<number, number>();
+  const taken = new Set<number>();
+  for (const formOf of NAME_FORMS) {
+    const forms = theirs.map(({ name }) => formOf(name));
+    for (const [index, { name }] of ours.entries()) {
+      const form = formOf(name);
+      const partner = partners.get(index) ?? forms.findIndex((other, place) => other === form && !taken.has(place));
+      if (partner < 0) continue;
+      partners.set(index, partner);
+      taken.add(partner);
+    }
+  }
+  const byName = [...partners].sort(([a], [b]) => a - b);
+  const isByPlace = ours.length === theirs.length && byName.every(([a, b]) => a === b);
   return isByPlace ? ours.map((_, index) => [index, index]) : byName;
 }
 

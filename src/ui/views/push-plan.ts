@@ -56,6 +56,19 @@ export const pushPlanStyles = css`
   .changes th:first-child {
     width: 44%;
   }
+  @container (max-width: 760px) {
+    .changes tr {
+      display: grid;
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+    .changes tr > :first-child {
+      grid-column: 1 / -1;
+      width: auto;
+    }
+    .changes td + td {
+      border: 0;
+    }
+  }
 `;
 
 type Badge = readonly [text: string, tone?: 'good' | 'warn' | 'bad' | 'busy'];
