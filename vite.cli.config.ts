@@ -1,7 +1,12 @@
-import { defineConfig } from 'vite';
+import { chmod } from 'node:fs/promises';
+import { defineConfig, type Plugin } from 'vite';
+
+/** npm sets the mode when it links the command, and each later build would lose it. */
+const executable: Plugin = { name: 'executable', writeBundle: ({ dir }) => chmod(`${dir}/tastevin.js`, 0o755) };
 
 /** The `tastevin` command, with its libraries bundled in so that it starts quickly. */
 export default defineConfig({
+  plugins: [executable],
   publicDir: false,
   ssr: { noExternal: true },
   build: {

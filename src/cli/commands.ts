@@ -10,7 +10,7 @@ export interface Command {
 export const COMMANDS: readonly Command[] = [
   {
     name: 'query',
-    summary: 'Run SQL on CSV and JSON files',
+    summary: 'Run SQL on CSV files, JSON files and segment tarballs',
     load: () => import('./query.ts'),
     help: `Usage: tastevin query [OPTION]... SQL [FILE]...
 

@@ -114,7 +114,7 @@ async function answer(question: Question, folder: string, signal: AbortSignal): 
   }
 
   const progress = new ProgressLine();
-  return withEngine({ ...resources, folder, onProgress: (news) => progress.show(news) }, async (engine) => {
+  return withEngine({ ...resources, folder, onProgress: progress.onLoad }, async (engine) => {
     onAbort(signal, () => void engine.close());
     for (const { table, sources } of loads) {
       const ticket = { id: 0, wantsProgress: !isQuiet };

@@ -28,7 +28,7 @@ export function installCommand() {
     const [cwd, temporary] = [mkdtempSync(join(root, 'work-')), mkdtempSync(join(root, 'tmp-'))];
     writeFiles(cwd, files);
     const start = (args: string[], options: SpawnOptions = {}) => {
-      const child = spawn(process.execPath, [join(dist, 'cli/tastevin.js'), ...args], {
+      const child = spawn(join(dist, 'cli/tastevin.js'), args, {
         cwd,
         env: { ...process.env, TMPDIR: temporary, ...env },
         ...options,

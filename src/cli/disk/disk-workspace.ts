@@ -11,7 +11,7 @@ export const DISK_WORKSPACE: Workspace = {
   async read(path) {
     const blob = await DiskBlob.open(onDisk(path));
     if (blob.size < NATIVE_LIMIT || !path.endsWith('.tar.gz')) return blob;
-    const message = `${path} has 4 GiB or more, which Node cannot upload. Build smaller segments, or push it with curl.`;
+    const message = `${path} has 4 GiB or more, which Node cannot upload. Push it with curl.`;
     throw new TastevinError('LIMIT_EXCEEDED', message, { file: path });
   },
 

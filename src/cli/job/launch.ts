@@ -23,7 +23,8 @@ export const run: Run = async (args, signal) => {
     withEngine({ folder }, ({ services }) =>
       runJob({ ...services, files: DISK_WORKSPACE }, job, {
         signal,
-        onProgress: (news) => progress.show(news),
+        onProgress: progress.onLoad,
+        onPushProgress: progress.onPush,
         reachesNetwork: true,
       }),
     ),
