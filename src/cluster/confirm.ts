@@ -1,4 +1,4 @@
-import { messageOf, TastevinError } from '../base/errors.ts';
+import { messageOf, TastevinError, type ErrorCode } from '../base/errors.ts';
 import { withType } from '../model/names.ts';
 import { hasCode, route, type Controller } from './controller.ts';
 import { remoteText } from './failures.ts';
@@ -18,12 +18,25 @@ type Doubts = Map<string, Doubt>;
 type Look = (pending: readonly PlannedSegment[]) => Promise<Doubts>;
 
 const [FIRST_POLL_MS, LAST_POLL_MS] = [100, 2000];
+/** How a query can fail while a broker or server is still catching up. */
+const PASSING_FAILURES: readonly ErrorCode[] = [
+  'CLUSTER_ERROR',
+  'QUERY_EXECUTION',
+  'TIMEOUT',
+  'LIMIT_EXCEEDED',
+  'UNKNOWN_TABLE',
+  'UNKNOWN_COLUMN',
+  'SQL_VALIDATION',
+  'NOT_FOUND',
+  'INVALID_CONFIG',
+];
 const IN_ERROR: Doubt = { text: 'a server failed to load it', cure: 'reset' };
 const STALE: Doubt = { text: 'the servers still serve the earlier segment of that name', cure: 'reload' };
 
 /** Finds out whether the cluster serves what it was sent. An upload's 200 says only that the controller has it. */
 export class Confirmation {
   readonly notes = new Set<string>();
+  #tellsCrcs = true;
   readonly #cured = new Set<string>();
   readonly #rowTests = new Map<string, () => Promise<boolean>>();
 
@@ -86,7 +99,7 @@ export class Confirmation {
   /** A segment that replaces another stays ONLINE even if it fails to load, and the old rows are served on. */
   async #queryDoubts(loaded: readonly PlannedSegment[]): Promise<Doubts> {
     const isDoubtful = ({ state }: PlannedSegment): boolean => state !== 'absent' && !this.plan.replacement;
-    const crcs = loaded.some(isDoubtful) ? await this.#loadedCrcs() : new Map<string, string>();
+    const crcs = this.#tellsCrcs && loaded.some(isDoubtful) ? await this.#loadedCrcs() : new Map<string, string>();
     const doubts: Doubts = new Map();
     const needsRows = (segment: PlannedSegment): boolean => isDoubtful(segment) && !crcs.has(segment.name);
     for (const { name, crc } of loaded) if ((crcs.get(name) ?? crc) !== crc) doubts.set(name, STALE);
@@ -104,9 +117,8 @@ export class Confirmation {
         else if (count > 0 && needsRows(segment) && !(await this.#hasOurRows(segment))) doubts.set(name, STALE);
       }
     } catch (error) {
-      if (!(error instanceof TastevinError) || hasCode(error, 'UNREACHABLE', 'CANCELLED', 'CLOSED')) throw error;
       const isBarred = hasCode(error, 'UNAUTHORIZED', 'FORBIDDEN');
-      if (isBarred && asked.some(needsRows)) throw error;
+      if (isBarred ? asked.some(needsRows) : !hasCode(error, ...PASSING_FAILURES)) throw error;
       if (isBarred) this.notes.add('The segments are loaded, but these credentials may not query them to be sure.');
       else for (const { name } of asked) doubts.set(name, { text: `a query on it fails (${messageOf(error)})` });
     }
@@ -120,6 +132,7 @@ export class Confirmation {
       path: route`/segments/${this.plan.table}/metadata?type=OFFLINE`,
       isSlow: true,
     });
+    this.#tellsCrcs = metadata !== undefined;
     return new Map(
       Object.entries(metadata ?? {}).flatMap(([name, one]) => (one?.crc ? [[name, String(one.crc)]] : [])),
     );
@@ -149,7 +162,6 @@ export class Confirmation {
       method: 'POST',
       path,
       isSlow: true,
-      attempts: 1,
     });
   }
 
@@ -174,7 +186,6 @@ export class Confirmation {
     >({
       action: 'ask why the segment is not served',
       path: route`/debug/tables/${this.plan.table}?type=OFFLINE&verbosity=1`,
-      attempts: 1,
     });
     const causes = new Map<string, string>();
     for (const { segmentName, serverState } of tables?.[0]?.segmentDebugInfos ?? []) {

@@ -19,7 +19,8 @@ export interface Call {
   readonly body?: object;
   /** Whether it may rightly take minutes, as a transfer or a query may. */
   readonly isSlow?: boolean;
-  readonly attempts?: number;
+  /** Takes a 500 for "cannot tell", which trying again would not change. */
+  readonly isOptional?: boolean;
   readonly onAttempt?: (attempt: number) => void;
   readonly onSent?: (fraction: number) => void;
   readonly onRetry?: (cause: TastevinError) => void;
@@ -66,7 +67,7 @@ export class Controller {
 
   /** For what not every cluster tells, or tells every user: gives nothing if this one does not. */
   ask<T>(call: Call): Promise<T | undefined> {
-    return this.json<T>(call).catch((error: unknown) => {
+    return this.json<T>({ ...call, isOptional: true }).catch((error: unknown) => {
       if (hasCode(error, 'UNREACHABLE') || this.signal?.aborted) throw error;
       return undefined;
     });
@@ -81,7 +82,7 @@ export class Controller {
   }
 
   async #send<T>(call: Call, read: (response: Response) => Promise<T>): Promise<T> {
-    const { action, attempts = this.patience.attempts } = call;
+    const [{ action }, { attempts }] = [call, this.patience];
     for (let attempt = 1; ; attempt++) {
       this.signal?.throwIfAborted();
       call.onAttempt?.(attempt);
@@ -97,7 +98,8 @@ export class Controller {
         const isHopeless = !this.#hasAnswered && (error as Error).name === 'TimeoutError';
         if (attempt >= attempts || isHopeless) throw await silence(this.network, this.address, action, error);
       }
-      if (attempt >= attempts || (status > 0 && status < 500 && status !== 408 && status !== 429)) throw cause;
+      const mayPass = [0, 408, 429].includes(status) || status > 500 || (status === 500 && !call.isOptional);
+      if (attempt >= attempts || !mayPass) throw cause;
       call.onRetry?.(cause);
       const longest = this.#hasAnswered ? MAX_WAIT_MS : FIRST_CONTACT_WAIT_MS;
       await pause(Math.min(this.patience.firstWaitMs * 2 ** (attempt - 1), longest), this.signal);

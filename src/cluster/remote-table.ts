@@ -22,7 +22,7 @@ export async function clusterInfo(controller: Controller): Promise<ClusterInfo> 
     path: '/tables?type=offline',
   });
   if (!Array.isArray(listing?.tables)) throw notAController(address);
-  const versions = await controller.ask<Record<string, string>>({ action: 'connect', path: '/version', attempts: 2 });
+  const versions = await controller.ask<Record<string, string>>({ action: 'connect', path: '/version' });
   return {
     controller: address.controller,
     version: versions?.['pinot-controller']?.replace(/-[\da-f]{40}$/, ''),
