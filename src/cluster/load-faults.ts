@@ -31,6 +31,12 @@ export function* indexFaults({ schema, config }: Definition, segments: readonly 
   }
 }
 
+/** A cluster makes such a table, and then never serves it: the name is not valid for its monitoring. */
+export function* nameFaults(table: string): Generator<string> {
+  const banned = /[,=]/.exec(table);
+  if (banned) yield `Pinot cannot serve a table with "${banned[0]}" in its name. Load the rows under another.`;
+}
+
 export function* timeFaults({ config }: Definition, segments: readonly Outgoing[]): Generator<string> {
   if (config.ingestionConfig?.segmentTimeValueCheck === false) return;
   const stray = segments.find(({ times }) => times && !(times.startMillis >= EARLIEST && times.endMillis <= LATEST));

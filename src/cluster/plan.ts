@@ -9,7 +9,7 @@ import type { ClusterForm } from './cluster-form.ts';
 import type { Controller } from './controller.ts';
 import { compareDefinitions, type Comparison } from './definitions.ts';
 import { lineageOf, type LineageEntry } from './lineage.ts';
-import { columnTypes, indexFaults, timeFaults, typeFaults } from './load-faults.ts';
+import { columnTypes, indexFaults, nameFaults, timeFaults, typeFaults } from './load-faults.ts';
 import type { Outgoing, Shipment } from './outgoing.ts';
 import { remoteDefinition, segmentNames, storedCrcs, type Definition } from './remote-table.ts';
 
@@ -72,6 +72,7 @@ export async function makePlan(
 
   const settled = new Set([...placement.segments.map(({ name }) => name), ...placement.removes]);
   const blockers = [
+    ...nameFaults(table),
     ...clashes,
     ...missing,
     ...outgoing.flatMap(({ columns = [] }) => [...typeFaults(columns, definition.schema)]),

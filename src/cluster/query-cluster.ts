@@ -10,6 +10,12 @@ import type { Controller } from './controller.ts';
 import { runSql, type BrokerReply } from './query.ts';
 import { replyType, replyValue } from './reply-values.ts';
 
+interface Answer {
+  readonly reply: BrokerReply;
+  /** Whether it reached the limit that was put in. */
+  readonly isCut: boolean;
+}
+
 /** What the single-stage engine gives a query with no LIMIT, and what is put in its place. */
 const [HIDDEN_LIMIT, OUR_LIMIT] = [10, 1_000_000];
 const COUNTERS = [
@@ -35,7 +41,12 @@ export async function queryCluster(
   options: QueryOptions = {},
 ): Promise<PlainResult & { stats: ClusterQueryStats }> {
   const tokens = tokensOf(sql);
-  const { reply, isCut } = await standardReply(controller, sql, tokens, options);
+  const run = (given: QueryOptions): Promise<Answer> => standardReply(controller, sql, tokens, given);
+  const asksForNulls = !isSet('enablenullhandling', options, tokens);
+  const first = await run({ ...options, ...(asksForNulls && { enableNullHandling: true }) }).catch((error: unknown) => {
+    if (!asksForNulls || !/null handling cannot be enabled/i.test(messageOf(error))) throw error;
+  });
+  const { reply, isCut } = first ?? (await run(options));
   const { dataSchema, rows = [] } = reply.resultTable ?? {};
   const columns = (dataSchema?.columnNames ?? []).map((name, i) => ({
     name,
@@ -56,6 +67,7 @@ export async function queryCluster(
       partialResult: reply.partialResult === true || numGroupsLimitReached || isCut,
       numGroupsLimitReached,
       usedMultistageEngine: 'stageStats' in reply,
+      lacksNullHandling: !first,
     },
   };
 }
@@ -65,13 +77,10 @@ async function standardReply(
   controller: Controller,
   sql: string,
   tokens: readonly Token[],
-  given: QueryOptions,
-): Promise<{ reply: BrokerReply; isCut: boolean }> {
-  const isSet = (name: string): boolean =>
-    Object.entries(given).some(([key, value]) => key.toLowerCase() === name && value !== undefined) ||
-    tokens.some(({ key }) => key === name);
-  const options = { ...given, ...(!isSet('enablenullhandling') && { enableNullHandling: true }) };
-  if (isSet('usemultistageengine')) return { reply: await runSql(controller, sql, options), isCut: false };
+  options: QueryOptions,
+): Promise<Answer> {
+  if (isSet('usemultistageengine', options, tokens))
+    return { reply: await runSql(controller, sql, options), isCut: false };
 
   const first = await runSql(controller, sql, { ...options, useMultistageEngine: true }).catch((error: unknown) => {
     if (!/multi-?stage.*not enabled/i.test(messageOf(error))) throw error;
@@ -82,6 +91,12 @@ async function standardReply(
   if (first && !wasCut) return { reply: first, isCut: false };
   const reply = await runSql(controller, limited ?? sql, options);
   return { reply, isCut: limited !== undefined && reply.resultTable?.rows.length === OUR_LIMIT };
+}
+
+/** In the options, or with SET. `name` is in lower case. */
+function isSet(name: string, options: QueryOptions, tokens: readonly Token[]): boolean {
+  const isGiven = Object.entries(options).some(([key, value]) => key.toLowerCase() === name && value !== undefined);
+  return isGiven || tokens.some(({ key }) => key === name);
 }
 
 /** Nothing, if the query has a limit of its own. */

@@ -27,8 +27,9 @@ export interface ClusterQueryOptions extends ClusterOptions {
 export interface ClusterQueryStats extends QueryStats {
   readonly partialResult: boolean;
   readonly numGroupsLimitReached: boolean;
-  /** False for the single-stage engine, which gives 10 rows unless the query has a LIMIT. */
   readonly usedMultistageEngine: boolean;
+  /** Whether the cluster is too old for the null handling that is on by default, and so gave nulls as defaults. */
+  readonly lacksNullHandling: boolean;
 }
 
 /** One setting on which the two sides disagree. A side that lacks it has no value. */

@@ -88,10 +88,9 @@ export { expect };
 
 /** Imports the build that is in `folder`, and opens the page's global `db`. */
 export async function openDatabase(page: Page, folder: string, options: OpenOptions = {}): Promise<void> {
-  await page.evaluate(async ([url, options]) => void (globalThis.db = await (await import(url)).open(options)), [
-    `${folder}tastevin.js`,
-    options,
-  ] as const);
+  // As text, since Vitest rewrites an `import()` in code.
+  const [url, given] = [`${folder}tastevin.js`, options].map((value) => JSON.stringify(value));
+  await page.evaluate(`import(${url}).then(async ({ open }) => void (globalThis.db = await open(${given})))`);
 }
 
 /** Gathers the uncaught errors and content policy violations of a page from now on. */

@@ -1,0 +1,91 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { csv, defineTable, REFRESH, runJob } from '../cluster/tables.ts';
+import { openTestDatabase } from '../support/database.ts';
+
+const [CREATE, PUSH] = [{ jobType: 'SegmentCreation' }, { jobType: 'SegmentTarPush', recordReaderSpec: undefined }];
+
+async function open(config = {}, schema = {}) {
+  let now = 1.8e12;
+  const db = await openTestDatabase({ now: () => now++ });
+  onTestFinished(() => db.close());
+  await defineTable(db, 't', config, schema);
+  const cities = async () => (await db.query('SELECT city FROM t ORDER BY city')).rows().flat();
+  return { db, cities, written: async () => (await db.files.list('/out')).map(({ path }) => path) };
+}
+
+test('SegmentCreation writes tarballs and changes no table, and SegmentTarPush stores those that match', async () => {
+  const { db, cities, written } = await open();
+  const segmentNameGeneratorSpec = { configs: { 'use.global.directory.sequence.id': true } };
+  await runJob(db, 't', { '/in/a.csv': csv('a'), '/in/deep/b.csv': csv('b') }, { ...CREATE, segmentNameGeneratorSpec });
+  expect(await written()).toEqual(['/out/deep/t_OFFLINE_1.tar.gz', '/out/t_OFFLINE_0.tar.gz']);
+  expect(await cities()).toEqual([]);
+  await runJob(db, 't', {}, { ...PUSH, pushJobSpec: { pushFileNamePattern: 'glob:**/deep/*' } });
+  expect(await cities()).toEqual(['b']);
+  await runJob(db, 't', {}, { ...PUSH, cleanUpOutputDir: true });
+  expect([await cities(), await written()]).toEqual([['a', 'b'], []]);
+});
+
+test('a tarball with other rows is overwritten only if the job says so', async () => {
+  const { db, cities } = await open();
+  const create = (city) => runJob(db, 't', { '/in/a.csv': csv(city) }, { ...CREATE, overwriteOutput: false });
+  expect([await create('old'), await create('old')]).toMatchObject([{ exitCode: 0 }, { exitCode: 0 }]);
+  expect((await create('new')).output).toMatch(/overwriteOutput: .*exists, with other content/);
+  await runJob(db, 't', {}, PUSH);
+  expect(await cities()).toEqual(['old']);
+});
+
+test('the tarballs of a consistent push take the place of all the rows', async () => {
+  const { db, cities } = await open(REFRESH);
+  await runJob(db, 't', { '/in/a.csv': csv('old') });
+  await runJob(db, 't', { '/in/a.csv': csv('new') }, CREATE);
+  await runJob(db, 't', {}, PUSH);
+  expect(await cities()).toEqual(['new']);
+});
+
+test('an exported segment loads as the same rows', async () => {
+  const { db } = await open();
+  const [name] = (await db.load(new Blob([csv('Lyon')]), { table: 't' })).segments;
+  await db.load(await db.exportSegment('t', name), { table: 'copy' });
+  expect((await db.query('SELECT city, visits FROM copy')).rows()).toEqual([['Lyon', 1]]);
+  await expect(db.exportSegment('t', 'nope')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+});
+
+test('a SegmentWriter keeps every kind of value, and its rows if a flush fails', async () => {
+  const types = { id: 'LONG', ratio: 'DOUBLE', price: 'BIG_DECIMAL', seen: 'TIMESTAMP', raw: 'BYTES', doc: 'JSON' };
+  const dimensionFieldSpecs = [
+    ...Object.entries(types).map(([name, dataType]) => ({ name, dataType })),
+    { name: 'tags', dataType: 'STRING', singleValueField: false },
+  ];
+  const { db } = await open({}, { dimensionFieldSpecs, enableColumnBasedNullHandling: true });
+  const writer = await db.segmentWriter('t');
+  const row = [
+    2n ** 63n - 1n,
+    Infinity,
+    '0.1000000000000000000001',
+    5,
+    Uint8Array.of(0, 255),
+    '{"a":1}',
+    ['a;b', '🍷'],
+  ];
+  const names = dimensionFieldSpecs.map(({ name }) => name);
+  writer.collect([Object.fromEntries(names.map((name, i) => [name, row[i]])), { seen: new Date(7), doc: { b: [2] } }]);
+  await expect(writer.flush({ signal: AbortSignal.abort() })).rejects.toMatchObject({ code: 'CANCELLED' });
+  const first = await writer.flush();
+  await expect(writer.flush()).rejects.toThrow('no rows');
+
+  writer.collect({ id: 'many' });
+  await expect(writer.flush()).rejects.toThrow(/line 1.*many/);
+  writer.discard();
+  writer.collect({ seen: 9 });
+  const second = await writer.flush();
+  expect((await db.query('SELECT * FROM t')).rowCount).toBe(0);
+  await db.load(
+    [...first.segments, ...second.segments].map(({ blob }) => blob),
+    { table: 't' },
+  );
+  expect((await db.query(`SELECT ${names.join()} FROM t ORDER BY seen`)).rows()).toEqual([
+    row,
+    [null, null, null, 7, null, '{"b":[2]}', null],
+    [null, null, null, 9, null, null, null],
+  ]);
+});
