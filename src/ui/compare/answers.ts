@@ -99,7 +99,7 @@ function judgeOrder(sides: Sides): Finding {
   if (parting >= 0)
     return { verdict: 'different', summary: `The same ${rows}, but sorted otherwise from row ${parting + 1} on.` };
   if (sides.keys.includes(-1)) {
-    const summary = `The same ${rows} in another order, which may be down to ties. Select the ORDER BY keys to be sure.`;
+    const summary = `The same ${rows} in another order, perhaps because of ties. Select the ORDER BY keys to be sure.`;
     return { verdict: 'unsure', summary };
   }
   const reason = sides.keys.length === 0 ? 'the query has no ORDER BY' : 'they tie in the ORDER BY';

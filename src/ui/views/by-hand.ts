@@ -68,7 +68,7 @@ export function byHand(downloads: Downloads, table: string): TemplateResult {
       <div class="grow">
         <h3>Push by hand</h3>
         <p class="muted" role="status">
-          ${bundle && !made ? 'Making the tarballs…' : 'The schema, config and tarballs, with curl lines that send them.'}
+          ${bundle && !made ? 'Making the tarballs…' : 'The schema, config and tarballs, with curl lines to send them.'}
         </p>
       </div>
       <button class="button" @click=${act}>${icon(bundle && !made ? 'stop' : 'download')} ${label}</button>

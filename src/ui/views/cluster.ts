@@ -105,7 +105,7 @@ function unconnected(state: PlaygroundState): TemplateResult {
       </p>
     </div>
     ${failure ? failureCard(failure, 'Could not connect') : nothing} ${connectForm(state)}
-    ${offersExport ? localTables(state, 'Where the browser is barred, export a table and send it with curl.') : nothing}`;
+    ${offersExport ? localTables(state, 'If the browser is barred, export a table and use curl.') : nothing}`;
 }
 
 export function clusterPane(state: PlaygroundState): TemplateResult {

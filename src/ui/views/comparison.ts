@@ -110,12 +110,15 @@ function differenceRow({ columns }: Comparison, difference: Difference, side: Si
 
 function differenceTable(comparison: Comparison): TemplateResult {
   const { columns, differences, hasMoreDifferences } = comparison;
+  const heads = columns.map(
+    ({ here }) => html`<th scope="col" class=${isNumeric(here.type) ? 'numeric' : ''}>${here.name}</th>`,
+  );
   return html`<div class="unmatched" role="region" aria-label="Differences" tabindex="0">
     <table>
       <thead>
         <tr>
           <th scope="col">Side</th>
-          ${columns.map(({ here }) => html`<th scope="col" class=${isNumeric(here.type) ? 'numeric' : ''}>${here.name}</th>`)}
+          ${heads}
         </tr>
       </thead>
       ${differences.map(

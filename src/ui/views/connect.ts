@@ -68,6 +68,7 @@ export function connectForm(state: PlaygroundState): TemplateResult {
   const basic = html`<div class="row">
     ${credential('user', 'User', 'text')} ${credential('password', 'Password', 'password')}
   </div>`;
+  const cancel = html`<button type="button" class="button" @click=${() => cluster.cancel()}>Cancel</button>`;
   return html`<form class="card connect" aria-label="Connect a cluster" @submit=${onSubmit}>
     <label class="field">
       Controller URL
@@ -89,7 +90,7 @@ export function connectForm(state: PlaygroundState): TemplateResult {
     ${authKind === 'bearer' ? credential('token', 'Token', 'password') : nothing}
     <div class="row">
       <button class="button primary">${icon('cluster')} ${isConnecting ? 'Connecting…' : 'Connect'}</button>
-      ${isConnecting ? html`<button type="button" class="button" @click=${() => cluster.cancel()}>Cancel</button>` : nothing}
+      ${isConnecting ? cancel : nothing}
     </div>
     <p class="muted promise">
       ${icon('lock')} Connecting sends none of your data. Credentials are never stored: a reload forgets them.

@@ -29,8 +29,10 @@ function shareOf({ state, bytes, bytesSent = 0 }: SegmentStatus): number {
 
 function situation({ isRunning, isChecking, progress, plan, end }: Push): string {
   if (isRunning && (!progress || progress.phase === 'checking')) return PHASES.checking;
-  if (progress)
-    return `${PHASES[progress.phase]} · ${progress.segmentsServed} of ${counted(progress.segmentsTotal, 'segment')} served`;
+  if (progress) {
+    const { phase, segmentsServed, segmentsTotal } = progress;
+    return `${PHASES[phase]} · ${segmentsServed} of ${counted(segmentsTotal, 'segment')} served`;
+  }
   if (isChecking) return 'Comparing with the cluster…';
   if (!plan) return 'Nothing has been sent.';
   const missing = plan.segments.filter(({ state }) => state !== 'same');

@@ -149,10 +149,11 @@ export function tableList(state: PlaygroundState): TemplateResult {
       ${label}
     </button>`;
   };
+  const host = html`<span class="muted grow clip host">${state.cluster.host}</span>`;
   return html`<nav class="list" aria-label="Tables">
     ${paneButton('console', html`${icon('console')} SQL console`)}
     ${paneButton('new-table', html`${icon('plus')} New table`)}
-    ${paneButton('cluster', html`${icon('cluster')} Cluster <span class="muted grow clip host">${state.cluster.host}</span>`)}
+    ${paneButton('cluster', html`${icon('cluster')} Cluster ${host}`)}
     ${
       state.tables.find(SAMPLE_TABLE)
         ? nothing
