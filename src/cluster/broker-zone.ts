@@ -23,7 +23,7 @@ export async function clockCorrection(
   const learn = async (times: number[]): Promise<void> => {
     for (const batch of inBatches([...new Set(times)], TIMES_PER_QUERY)) {
       const casts = batch.map((time) => `CAST(CAST(${sqlText(formatTimestamp(time))} AS TIMESTAMP) AS LONG)`);
-      const [row] = await sqlRows(controller, `SELECT ${casts.join(', ')} FROM ${sqlName(table)} LIMIT 1`);
+      const [row] = await sqlRows(controller, table, `SELECT ${casts.join(', ')} FROM ${sqlName(table)} LIMIT 1`);
       batch.forEach((time, i) => offsets.set(time, time - Number(row[i])));
     }
   };

@@ -39,6 +39,7 @@ export async function endReplacing(controller: Controller, table: string, id: st
 }
 
 export async function revertReplacing(controller: Controller, table: string, id: string): Promise<void> {
-  const path = route`/segments/${table}/revertReplaceSegments?type=OFFLINE&segmentLineageEntryId=${id}&forceRevert=true`;
+  const entry = route`type=OFFLINE&segmentLineageEntryId=${id}`;
+  const path = route`/segments/${table}/revertReplaceSegments?forceRevert=true&` + entry;
   await controller.text({ action: `revert ${table} to its old segments`, method: 'POST', path });
 }

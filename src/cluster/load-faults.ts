@@ -31,9 +31,9 @@ export function* indexFaults({ schema, config }: Definition, segments: readonly 
   }
 }
 
-/** A cluster makes such a table, and then never serves it: the name is not valid for its monitoring. */
+/** A cluster makes such a table, and then cannot store or fetch its tarballs: it puts the name in URLs unescaped. */
 export function* nameFaults(table: string): Generator<string> {
-  const banned = /[,=]/.exec(table);
+  const banned = /[#%+;[\]^`{}]/.exec(table);
   if (banned) yield `Pinot cannot serve a table with "${banned[0]}" in its name. Load the rows under another.`;
 }
 
@@ -67,7 +67,7 @@ export function* typeFaults(columns: readonly OutgoingColumn[], remote: Schema):
   }
 }
 
-/** One value that is not JSON keeps a server from building a JSON index on a STRING, and so from loading the segment. */
+/** One value that is not JSON keeps a server from building a JSON index on a STRING, and from loading the segment. */
 export async function checkJsonIndexes({ schema, config }: Definition, name: string, blob: Blob): Promise<void> {
   const texts = columnTypes(schema).filter(({ type }) => type === 'STRING');
   const indexed = [...columnUses(config)]
@@ -78,9 +78,10 @@ export async function checkJsonIndexes({ schema, config }: Definition, name: str
   for await (const [column, data] of columnsIn({ name, blob }, indexed)) {
     const stray = (entriesToScalars(data) as string[]).find((text) => text.trim() !== '' && !isJson(text));
     if (stray === undefined) continue;
+    const shown = JSON.stringify(stray.slice(0, 40));
     throw new TastevinError(
       'INVALID_CONFIG',
-      `The segment ${name} was not sent: "${column}" has a JSON index, and holds ${JSON.stringify(stray.slice(0, 40))}, ` +
+      `The segment ${name} was not sent: "${column}" has a JSON index, and holds ${shown}, ` +
         'which is not JSON. Pinot could not load it. Correct the value, or set skipInvalidJson on the index.',
     );
   }

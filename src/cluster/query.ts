@@ -43,8 +43,10 @@ export async function runSql(controller: Controller, sql: string, options: Query
   throw new TastevinError(ERROR_CODES[exception.errorCode] ?? 'CLUSTER_ERROR', message);
 }
 
-export async function sqlRows(controller: Controller, sql: string): Promise<unknown[][]> {
-  return (await runSql(controller, sql)).resultTable?.rows ?? [];
+/** A dot in the table's name follows that of its database, which a query must name apart too. */
+export async function sqlRows(controller: Controller, table: string, sql: string): Promise<unknown[][]> {
+  const database = /^[^.]+(?=\.)/.exec(table)?.[0];
+  return (await runSql(controller, sql, { database })).resultTable?.rows ?? [];
 }
 
 export function sqlName(name: string): string {
@@ -58,7 +60,8 @@ export function sqlText(text: string): string {
 function replyIn(text: string, { address }: Controller): BrokerReply {
   // Before 1.0, a controller reports its own failures as plain text.
   const [, errorCode, message] = /^ProcessingException\(errorCode:(\d+), message:(.*)/s.exec(text) ?? [];
-  if (errorCode) return { exceptions: [{ errorCode: Number(errorCode), message }] };
+  const isSyntax = message?.includes('SqlCompilationException');
+  if (errorCode) return { exceptions: [{ errorCode: isSyntax ? 150 : Number(errorCode), message }] };
   try {
     return parseJson(text) as BrokerReply;
   } catch {

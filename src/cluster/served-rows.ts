@@ -25,9 +25,13 @@ export async function servedCounts(
   const columns = ['$segmentName', ...selectable(plan).map(({ name }) => sqlName(name))].join(', ');
   for (const batch of inBatches(names, NAMES_PER_QUERY)) {
     const [source, limit] = [rowsOf(plan, batch), `LIMIT ${batch.length}`];
-    const rows = await sqlRows(controller, `SELECT $segmentName, COUNT(*) ${source} GROUP BY $segmentName ${limit}`);
+    const rows = await sqlRows(
+      controller,
+      plan.table,
+      `SELECT $segmentName, COUNT(*) ${source} GROUP BY $segmentName ${limit}`,
+    );
     for (const [name, count] of rows) counts.set(name as string, Number(count));
-    if (rows.length > 0) await sqlRows(controller, `SELECT ${columns} ${source} AND $docId = 0 ${limit}`);
+    if (rows.length > 0) await sqlRows(controller, plan.table, `SELECT ${columns} ${source} AND $docId = 0 ${limit}`);
   }
   return counts;
 }
@@ -53,9 +57,10 @@ export async function rowTest(controller: Controller, plan: Plan, segment: Outgo
     type === 'TIMESTAMP' ? `CAST(${sqlName(name)} AS LONG)` : sqlName(name),
   );
   const chosen = length < rowCount ? `AND $docId IN (${rows.join(',')})` : '';
-  const sql = `SELECT ${['$docId', ...cells].join(', ')} ${rowsOf(plan, [name])} ${chosen} ORDER BY $docId LIMIT ${length}`;
+  const source = `${rowsOf(plan, [name])} ${chosen}`;
+  const sql = `SELECT ${['$docId', ...cells].join(', ')} ${source} ORDER BY $docId LIMIT ${length}`;
   return async () => {
-    const served = await sqlRows(controller, sql);
+    const served = await sqlRows(controller, plan.table, sql);
     // A null is served as its default, which the tarball need not tell.
     const agrees = ({ type, values }: (typeof columns)[number], i: number): boolean =>
       values.every((value, row) => value === null || isSame(value, replyValue(type, served[row][i + 1])));

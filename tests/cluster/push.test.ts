@@ -104,10 +104,10 @@ describe('what a server could not load is caught before the upload', () => {
     expect(requests.filter(isUpload)).toEqual([]);
   });
 
-  test('a comma in the name of the table', async () => {
+  test('a semicolon in the name of the table', async () => {
     const { db, writes } = await open();
-    await db.load(cityFiles('Lyon'), { table: 'a,b' });
-    await expect(db.push('a,b', { controller })).rejects.toThrow('"," in its name');
+    await db.load(cityFiles('Lyon'), { table: 'a;b' });
+    await expect(db.push('a;b', { controller })).rejects.toThrow('";" in its name');
     expect(writes()).toEqual([]);
   });
 

@@ -14,15 +14,16 @@ async function open(answer: (sql: string, options: string) => string) {
   onTestFinished(() => db.close());
   return { asked, query: (sql, options?) => db.cluster.query(sql, { controller: 'pinot.test', options }) };
 }
-const table = (types: string[], rows: string, rest = '') =>
-  `{"resultTable":{"dataSchema":${JSON.stringify({ columnNames: types, columnDataTypes: types })},"rows":[${rows}]}${rest}}`;
+function table(types: string[], rows: string, rest = '') {
+  const dataSchema = JSON.stringify({ columnNames: types, columnDataTypes: types });
+  return `{"resultTable":{"dataSchema":${dataSchema},"rows":[${rows}]}${rest}}`;
+}
 
 /** Reads times as a broker in a zone would. */
-const readTimes = (sql: string, offsetAt: (clock: string) => string) =>
-  table(
-    [],
-    `[${Array.from(sql.matchAll(/'(.*?)\.0'/g), ([, clock]) => Date.parse(`${clock.replace(' ', 'T')}${offsetAt(clock)}`))}]`,
-  );
+function readTimes(sql: string, offsetAt: (clock: string) => string) {
+  const read = ([, clock]: string[]) => Date.parse(clock.replace(' ', 'T') + offsetAt(clock));
+  return table([], JSON.stringify(Array.from(sql.matchAll(/'(.*?)\.0'/g), read)));
+}
 
 test("Pinot's JSON becomes the values of db.query", async () => {
   const cells = [
@@ -41,7 +42,7 @@ test("Pinot's JSON becomes the values of db.query", async () => {
   ] as const;
   const answer = table(
     cells.map(([type]) => type),
-    `[${cells.map(([, json]) => json)}]`,
+    `[${cells.map(([, json]) => json).join()}]`,
     ',"stageStats":{}',
   );
   const { query } = await open((sql) => (sql.includes('CAST') ? readTimes(sql, () => 'Z') : answer));
@@ -70,4 +71,16 @@ test.each([
   const { query, asked } = await open((_, given) => (given.includes('Engine=true') ? refusal : table(['INT'], '[1]')));
   expect((await query(sql, options)).stats.usedMultistageEngine).toBe(false);
   expect(asked.at(-1)).toBe(run);
+});
+
+test('a cluster that ignores the choice of engine does not cut the answer at ten rows', async () => {
+  const { query } = await open((sql) =>
+    table(
+      ['INT'],
+      Array(sql.includes('LIMIT') ? 12 : 10)
+        .fill('[1]')
+        .join(),
+    ),
+  );
+  expect((await query('SELECT a FROM t')).rowCount).toBe(12);
 });

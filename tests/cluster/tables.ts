@@ -24,7 +24,7 @@ export const REFRESH = {
   ingestionConfig: { batchIngestionConfig: { segmentIngestionType: 'REFRESH', consistentDataPush: true } },
 };
 
-export async function send(db: Database, method: string, path: string, body: object): Promise<void> {
+async function send(db: Database, method: string, path: string, body: object): Promise<void> {
   const response = await db.fetch(path, { method, body: stringifyJson(body) });
   expect(response.status, await response.text()).toBe(200);
 }

@@ -37,9 +37,12 @@ const breakLoading = (table, config = {}) =>
     'PUT',
     plainConfig(table, { ...config, tableIndexConfig: { jsonIndexColumns: ['city'] } }),
   );
+const beforeUploads = (act) =>
+  startProxy(async (request) => {
+    if (isUpload(request)) await act();
+  });
 /** A proxy that breaks loading only after the push has looked at the config, as another user might. */
-const breakingProxy = (table, config = {}) =>
-  startProxy(async (request) => void (isUpload(request) && (await breakLoading(table, config))));
+const breakingProxy = (table, config = {}) => beforeUploads(() => breakLoading(table, config));
 
 describe('through a proxy that drops connections and answers 503', () => {
   const names = Array.from({ length: 6 }, (_, i) => `city${i}`);
@@ -65,7 +68,7 @@ describe('through a proxy that drops connections and answers 503', () => {
     const onProgress = ({ segment }) => segment?.state === 'retrying' && retries.add(segment.error.code);
     const report = await db.push(table, { ...QUICK, controller: await flaky(), pushAttempts: 12, onProgress });
     expect(states(report)).toEqual(names.map(() => 'served'));
-    expect([...retries].sort()).toEqual(['CLUSTER_ERROR', 'UNREACHABLE']);
+    expect(retries).toEqual(new Set(['CLUSTER_ERROR', 'UNREACHABLE']));
     expect(await cities(table)).toEqual(names);
   });
 
@@ -134,7 +137,7 @@ describe('a REFRESH table', () => {
   });
 });
 
-test('[any cluster] a replaced segment that fails to load is found out, though it is ONLINE with as many rows', async () => {
+test('[any cluster] a replaced segment that fails to load is found out, though ONLINE with as many rows', async () => {
   const { db, table } = await open('replaced');
   await defineTable(db, table);
   // The old values are JSON, so only the new ones fail under a JSON index.
@@ -250,6 +253,19 @@ test('[any cluster] jobs push to a connected cluster, whose table can then be qu
   await expect(db.pull('nope')).rejects.toMatchObject({ code: 'UNKNOWN_TABLE' });
 });
 
+test('a large segment that the cluster has already is confirmed too', async () => {
+  const { db, table } = await open('large');
+  await db.load(new Blob([csv(...Array.from({ length: 30_000 }, (_, i) => `city${i}`))]), { table });
+  await db.push(table, CLUSTER);
+  expect(states(await db.push(table, CLUSTER))).toEqual(['unchanged']);
+});
+
+test('a table in a database of its own is pushed and confirmed', async () => {
+  const { db, table } = await open('shop.orders');
+  await db.load(cityFiles('Lyon'), { table });
+  expect(states(await db.push(table, CLUSTER))).toEqual(['served']);
+});
+
 test('a job with consistentDataPush replaces all the rows, and its tarballs cannot bring old ones back', async () => {
   const { db, table } = await open('consistent');
   await createTable(plainSchema(table), plainConfig(table, REFRESH));
@@ -284,7 +300,7 @@ test("rows collected in code are uploaded, and Pinot's own 403 and 409 come thro
 
   // Someone else takes the name between the check and the upload.
   const rival = await flushed('Oslo', 2025);
-  const racing = await startProxy(async (request) => void (isUpload(request) && (await uploader.upload(rival))));
+  const racing = await beforeUploads(() => uploader.upload(rival));
   const late = db.segmentUploader(table, { ...CLUSTER, controller: racing }).upload(await flushed('Lima', 2025));
   await expect(late).rejects.toMatchObject({ code: 'CONFLICT', message: expect.stringContaining('409') });
   expect(await cities(table)).toEqual(['Lyon', 'Oslo']);
@@ -292,7 +308,7 @@ test("rows collected in code are uploaded, and Pinot's own 403 and 409 come thro
 
 test('[any cluster] the offered curl lines push the exported files, and hold no credentials', async () => {
   const { db } = await open('');
-  const table = freshName("it's;$x");
+  const table = freshName("it's&a,$x");
   await db.load(cityFiles('Lyon', 'Oslo'), { table });
   await db.cluster.connect(CLUSTER);
   const { files, commands } = await db.exportTable(table);

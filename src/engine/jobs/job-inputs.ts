@@ -66,7 +66,7 @@ export async function jobTarballs(files: Workspace, { spec, source }: ParsedJob)
   const chosen = all.filter((path) => include?.(path) ?? true);
   const code = 'NOT_FOUND';
   if (all.length === 0) {
-    const message = `There are no .tar.gz files under ${folder}. Run a SegmentCreation job first, or name their folder.`;
+    const message = `There are no .tar.gz files under ${folder}. Create the segments first, or name their folder.`;
     throw source.error({ path: ['outputDirURI'], message, code });
   }
   if (chosen.length === 0) {

@@ -105,7 +105,7 @@ function* jobNotes({ spec, services }: Job, staysHere: boolean, places: readonly
   }
   const { connection } = services.network;
   if (staysHere && connection) {
-    yield `The rows stayed in this database. To push them to the cluster, make ${connection.controller} the controllerURI.`;
+    yield `The rows stayed in this database. To push them, make ${connection.controller} the controllerURI.`;
   }
   if (/(?:Uri|Metadata)Push$/.test(spec.jobType) && places.some((place) => place !== 'here')) {
     yield 'The tarballs themselves are uploaded, since the cluster could not fetch them from here.';
