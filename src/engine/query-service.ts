@@ -1,12 +1,11 @@
 import { onAbort, unlessAborted } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
-import { annotatePlan } from '../exec/annotate.ts';
 import { executePlan, type Execution, type ScanCounters } from '../exec/execute.ts';
-import type { SegmentSource } from '../exec/planning/distribute.ts';
+import { distribute } from '../exec/planning/distribute.ts';
+import type { SegmentSource } from '../exec/planning/flow.ts';
 import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
 import { createFunctionRegistry } from '../functions/registry.ts';
 import type { Explanation } from '../plan/explain.ts';
-import { mayBlock } from '../plan/may-block.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
 import type { SegmentMeta, SegmentReader } from '../segment/metadata.ts';
@@ -69,7 +68,12 @@ export class QueryService {
       const { plan, tables, timeoutMs } = prepared;
       const segmentsOf: SegmentSource = (table) => segmentsIn(snapshot, table);
       const { columns, chunks, counters } = prepared.isExplain
-        ? explained(explainAnswer(prepared, annotatePlan(plan, segmentsOf, workers.size)))
+        ? explained(
+            explainAnswer(
+              prepared,
+              distribute(plan, { segmentsOf, workerCount: workers.size, functions: this.#functions }).describe,
+            ),
+          )
         : { columns: prepared.columns, ...(await this.#execute(plan, segmentsOf, signal, timeoutMs)) };
       const numRowsResultSet = chunks.reduce((rows, [first]) => rows + first.length, 0);
       const timeUsedMs = Math.round(performance.now() - startedAt);
@@ -99,10 +103,13 @@ export class QueryService {
       timeoutMs <= LONGEST_TIMER_MS ? setTimeout(() => stop.abort(timedOut(timeoutMs)), timeoutMs) : undefined;
     try {
       for (;;) {
-        const team = workers.team();
-        // Unlike the workers, this thread cannot be replaced if it gets stuck.
-        const local = mayBlock(plan, this.#functions) ? team[0] : this.#local;
-        const execution = executePlan(plan, { segmentsOf, workers: team, local, signal });
+        const execution = executePlan(plan, {
+          segmentsOf,
+          functions: this.#functions,
+          workers: workers.team(),
+          local: this.#local,
+          signal,
+        });
         try {
           return await unlessAborted(execution, signal);
         } catch (error) {

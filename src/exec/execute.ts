@@ -5,14 +5,14 @@ import type { QueryStats } from '../protocol/api.ts';
 import type { Column } from '../vector/column.ts';
 import { zeroCounters, type WorkCounters } from './operators/context.ts';
 import { transferablesOf, type Parcel } from './operators/parcel.ts';
-import { distribute, type Distribution, type SegmentSource } from './planning/distribute.ts';
-import type { Step } from './planning/steps.ts';
+import { distribute, type Distribution } from './planning/distribute.ts';
+import type { Surroundings } from './planning/flow.ts';
+import { COORDINATOR, inputsOfStep, type ReceiveStep, type Step } from './planning/steps.ts';
 import type { QueryWorkerApi, Task, TaskResult } from './query-worker.ts';
 
 export type ScanCounters = Omit<QueryStats, 'numRowsResultSet' | 'timeUsedMs'>;
 
-export interface Cluster {
-  readonly segmentsOf: SegmentSource;
+export interface Cluster extends Omit<Surroundings, 'workerCount'> {
   readonly workers: readonly QueryWorkerApi[];
   /** On the caller's own thread, for the stages that merge. */
   readonly local: QueryWorkerApi;
@@ -28,12 +28,20 @@ export interface Execution {
 let queryCount = 0;
 
 /** Runs a plan's stages in turn, carrying each one's parcels to the workers of the next. */
-export async function executePlan(plan: Plan, { segmentsOf, workers, local, signal }: Cluster): Promise<Execution> {
-  const distribution = distribute(plan, segmentsOf, workers.length);
-  const team = distribution.workers.map((index) => workers[index]);
+export async function executePlan(plan: Plan, cluster: Cluster): Promise<Execution> {
+  const { workers, local, signal } = cluster;
+  const distribution = distribute(plan, { ...cluster, workerCount: workers.length });
+  const { stages } = distribution;
+  const apiOf = (worker: number): QueryWorkerApi => (worker === COORDINATOR ? local : workers[worker]);
+  const lastStages = new Map(
+    stages.flatMap(({ assignments }, stage) => assignments.map(({ worker }) => [worker, stage])),
+  );
   const queryId = queryCount++;
   const abandon = (): void => {
-    for (const worker of [...team, local]) worker.abandon(queryId).catch(() => undefined);
+    for (const worker of lastStages.keys())
+      apiOf(worker)
+        .abandon(queryId)
+        .catch(() => undefined);
   };
   const work = zeroCounters();
   /** By stage, then by receiver. */
@@ -41,21 +49,17 @@ export async function executePlan(plan: Plan, { segmentsOf, workers, local, sign
 
   signal?.addEventListener('abort', abandon);
   try {
-    for (const [stage, { steps, isLocal, shuffle }] of distribution.stages.entries()) {
+    for (const [stage, { assignments, shuffle }] of stages.entries()) {
       throwIfCancelled(signal);
-      const runs = steps.map((step, self) => {
-        const inputs = stagesRead(step).map((sender) => [sender, sent[sender][self].splice(0)] as const);
-        const task: Task = {
-          queryId,
-          stage,
-          step,
-          inputs,
-          shuffle: shuffle && { ...shuffle, self, workerCount: team.length },
-        };
-        return isLocal
-          ? local.run(task)
-          : team[self].run(transfer(task, transferablesOf(inputs.flatMap(([, parcels]) => parcels))));
+      const runs = assignments.map((assignment) => {
+        const { worker, step } = assignment;
+        const inputs = receivesIn(step).map(({ stage: sender, receiver }) => [sender, sent[sender][receiver]] as const);
+        const task: Task = { ...assignment, queryId, stage, inputs, shuffle, isLast: lastStages.get(worker) === stage };
+        // Gathered rows may be read by several workers, so each gets a copy.
+        const own = inputs.flatMap(([sender, parcels]) => (stages[sender].shuffle ? parcels : []));
+        return apiOf(worker).run(transfer(task, transferablesOf(own)));
       });
+      for (const { stage: sender } of assignments.flatMap(({ step }) => receivesIn(step))) sent[sender] = [];
       const results = await Promise.all(runs);
       for (const { counters } of results) addCounters(work, counters);
       sent[stage] = byReceiver(results);
@@ -70,9 +74,8 @@ export async function executePlan(plan: Plan, { segmentsOf, workers, local, sign
   return { chunks: sent.at(-1)![0].map(({ columns }) => columns as Column[]), counters: totals(work, distribution) };
 }
 
-function stagesRead(step: Step): number[] {
-  if (step.kind === 'receive') return [step.stage];
-  return 'input' in step ? stagesRead(step.input) : [];
+function receivesIn(step: Step): ReceiveStep[] {
+  return step.kind === 'receive' ? [step] : inputsOfStep(step).flatMap(receivesIn);
 }
 
 function byReceiver(results: readonly TaskResult[]): Parcel[][] {
@@ -85,9 +88,11 @@ function addCounters(total: WorkCounters, more: WorkCounters): void {
   for (const name of Object.keys(total) as (keyof WorkCounters)[]) total[name] += more[name];
 }
 
-function totals(work: WorkCounters, { scans, workers }: Distribution): ScanCounters {
+function totals(work: WorkCounters, { scans, stages }: Distribution): ScanCounters {
+  const workers = new Set(stages.flatMap(({ assignments }) => assignments.map(({ worker }) => worker)));
+  workers.delete(COORDINATOR);
   const sum = (name: 'totalRows' | 'totalSegments' | 'prunedByValue' | 'prunedByLimit'): number =>
-    [...scans.values()].reduce((total, scan) => total + scan[name], 0);
+    scans.reduce((total, scan) => total + scan[name], 0);
   return {
     ...work,
     totalDocs: sum('totalRows'),
@@ -95,7 +100,7 @@ function totals(work: WorkCounters, { scans, workers }: Distribution): ScanCount
     numSegmentsPrunedByServer: sum('prunedByValue') + sum('prunedByLimit'),
     numSegmentsPrunedByValue: sum('prunedByValue'),
     numSegmentsPrunedByLimit: sum('prunedByLimit'),
-    numServersQueried: Math.max(1, workers.length),
-    numServersResponded: Math.max(1, workers.length),
+    numServersQueried: Math.max(1, workers.size),
+    numServersResponded: Math.max(1, workers.size),
   };
 }

@@ -8,17 +8,16 @@ import { QueryContext, zeroCounters, type WorkCounters } from './operators/conte
 import { transferablesOf, type Parcel } from './operators/parcel.ts';
 import { runStep } from './operators/run-step.ts';
 import { gather, shuffle } from './operators/send.ts';
-import type { Shuffle, Step } from './planning/steps.ts';
+import type { Assignment, Shuffle } from './planning/steps.ts';
 
-/** One worker's share of one stage. */
-export interface Task {
+export interface Task extends Assignment {
   readonly queryId: number;
   readonly stage: number;
-  readonly step: Step;
   /** What earlier stages sent this worker, by stage. */
   readonly inputs: readonly (readonly [number, readonly Parcel[]])[];
-  /** Given with the worker's place among those that take part, and their number. */
-  readonly shuffle?: Shuffle & { readonly self: number; readonly workerCount: number };
+  readonly shuffle?: Shuffle;
+  /** If not, the worker keeps the query's memory for its next task. */
+  readonly isLast: boolean;
 }
 
 export interface TaskResult {
@@ -28,7 +27,6 @@ export interface TaskResult {
 }
 
 export interface QueryWorkerApi {
-  /** After a shuffle the worker keeps the query's memory for its next task. */
   run(task: Task): Promise<TaskResult>;
   /** Stops a query and frees its memory. Its running task rejects with CANCELLED. */
   abandon(queryId: number): Promise<void>;
@@ -67,7 +65,7 @@ export class QueryWorker implements QueryWorkerApi {
     this.#ready.catch(() => undefined);
   }
 
-  async run({ queryId, stage, step, inputs, shuffle: route }: Task): Promise<TaskResult> {
+  async run({ queryId, stage, worker, step, shared, inputs, shuffle: route, isLast }: Task): Promise<TaskResult> {
     const { heap, columns } = await this.#ready;
     const context = this.#queries.get(queryId) ?? new QueryContext(new Arena(heap), columns, this.#functions);
     this.#queries.set(queryId, context);
@@ -76,12 +74,13 @@ export class QueryWorker implements QueryWorkerApi {
     try {
       context.counters = zeroCounters();
       for (const [sender, parcels] of inputs) context.receive(sender, parcels);
+      await Promise.all(shared.map((column) => context.hold(column)));
       const batches = runStep(step, context);
       const columnCount = step.types.length;
       const { parcels } = await (route
-        ? shuffle(batches, { ...route, stage, columnCount }, context)
+        ? shuffle(batches, { ...route, stage, columnCount, self: worker }, context)
         : gather(batches, columnCount));
-      hasMoreToDo = route !== undefined && !context.isCancelled;
+      hasMoreToDo = !isLast && !context.isCancelled;
       return transfer({ parcels, counters: context.counters }, transferablesOf(parcels.flat()));
     } finally {
       this.#running.delete(context);

@@ -5,6 +5,7 @@ export const Lane = { U8: 0, U16: 1, I32: 2, I64: 3, F32: 4, F64: 5, TEXT: 6, BY
 export type Lane = (typeof Lane)[keyof typeof Lane];
 
 export const Test = { EQUAL: 0, LESS: 1, AT_MOST: 2 } as const;
+export const Fold = { SUM_DOUBLES: 0, SUM_LONGS: 1, GREATEST: 2, LEAST: 3 } as const;
 export const OPERATORS = { '+': 0, '-': 1, '*': 2, '/': 3, '%': 4 } as const;
 
 const LANES: Record<ReturnType<typeof elementType>, Lane> = {

@@ -1,9 +1,10 @@
 import type { SqlType, Value } from '../base/types.ts';
 import type { Aggregation } from '../expr/aggregation.ts';
 import type { Expr } from '../expr/expression.ts';
+import type { WindowFunction } from '../expr/window.ts';
 
 /** A logical plan, as plain data. Expressions name the columns of their node's input by position. */
-export type Plan = Scan | Values | Filter | Project | Aggregate | Sort | Limit;
+export type Plan = Scan | Values | Filter | Project | Aggregate | Sort | Limit | Join | Union | Window | Unnest;
 
 export interface ScanColumn {
   readonly name: string;
@@ -13,6 +14,8 @@ export interface ScanColumn {
   readonly seesNulls: boolean;
   /** The value of every row of a segment that was built before the column was added. */
   readonly missingValue: Value;
+  /** Set for a column that no segment stores: a row's number in its segment (INT), or the segment's name (STRING). */
+  readonly virtual?: 'docId' | 'segmentName';
 }
 
 export interface Scan {
@@ -74,4 +77,54 @@ export interface Limit {
   readonly offset: number;
   /** Infinity for an OFFSET alone. */
   readonly count: number;
+}
+
+/** Two expressions of one scalar type, each over its own side. */
+export interface JoinKey {
+  readonly left: Expr;
+  readonly right: Expr;
+  /** As IS NOT DISTINCT FROM has it. */
+  readonly nullsMatch: boolean;
+}
+
+/**
+ * A pair of rows matches if all the keys are equal and the condition is true. `semi` and `anti` output the left rows
+ * with and without a match; `mark` outputs every left row and then whether it has one; the others output the left
+ * columns and then the right. The executor picks which side to hash, but joins in the order that the plan gives.
+ */
+export interface Join {
+  readonly kind: 'join';
+  readonly type: 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti' | 'mark';
+  readonly left: Plan;
+  readonly right: Plan;
+  readonly keys: readonly JoinKey[];
+  /** Over the left columns and then the right. */
+  readonly condition?: Expr;
+  /** For an inner or left join with no condition: only the nearest right row for which this holds is a match. */
+  readonly asOf?: { readonly left: Expr; readonly operator: '<' | '<=' | '>' | '>='; readonly right: Expr };
+}
+
+/** UNION ALL. The inputs have the same types. */
+export interface Union {
+  readonly kind: 'union';
+  readonly inputs: readonly Plan[];
+}
+
+/** Outputs the input's columns, then the functions. The rows come in any order. */
+export interface Window {
+  readonly kind: 'window';
+  readonly input: Plan;
+  /** Columns of the input, of scalar types. */
+  readonly partitionBy: readonly number[];
+  readonly orderBy: readonly SortKey[];
+  readonly functions: readonly WindowFunction[];
+}
+
+/** A row for each element of an array: the input's columns, the element, and its position from 1 as an INT. */
+export interface Unnest {
+  readonly kind: 'unnest';
+  readonly input: Plan;
+  readonly array: Expr;
+  /** Whether an array that is null or empty gives a row with two nulls, as in a LEFT JOIN, or no row. */
+  readonly keepsEmpty: boolean;
 }

@@ -2,6 +2,7 @@ import { elementType, type SqlType } from '../base/types.ts';
 import type { Aggregation } from '../expr/aggregation.ts';
 import { column } from '../expr/build.ts';
 import type { ColumnRef, Expr } from '../expr/expression.ts';
+import { inputsOfWindowFunction } from '../expr/window.ts';
 import type { Plan, Values } from './plan.ts';
 
 /** What a query without FROM reads. */
@@ -17,6 +18,15 @@ export function typesOf(plan: Plan): readonly SqlType[] {
       return plan.expressions.map(({ type }) => type);
     case 'aggregate':
       return [...plan.keys.map(({ type }) => elementType(type)), ...plan.aggregations.map(({ type }) => type)];
+    case 'join':
+      if (plan.type === 'semi' || plan.type === 'anti') return typesOf(plan.left);
+      return [...typesOf(plan.left), ...(plan.type === 'mark' ? (['BOOLEAN'] as const) : typesOf(plan.right))];
+    case 'union':
+      return typesOf(plan.inputs[0]);
+    case 'window':
+      return [...typesOf(plan.input), ...plan.functions.map(({ type }) => type)];
+    case 'unnest':
+      return [...typesOf(plan.input), elementType(plan.array.type), 'INT'];
     default:
       return typesOf(plan.input);
   }
@@ -27,6 +37,8 @@ export function columnsOf(plan: Plan): ColumnRef[] {
 }
 
 export function inputsOf(plan: Plan): readonly Plan[] {
+  if (plan.kind === 'join') return [plan.left, plan.right];
+  if (plan.kind === 'union') return plan.inputs;
   return 'input' in plan ? [plan.input] : [];
 }
 
@@ -39,6 +51,12 @@ export function rewrite(plan: Plan, rule: (node: Plan) => Plan): Plan {
 export function expressionsOf(plan: Plan): readonly Expr[] {
   if (plan.kind === 'filter') return [plan.predicate];
   if (plan.kind === 'project') return plan.expressions;
+  if (plan.kind === 'unnest') return [plan.array];
+  if (plan.kind === 'window') return plan.functions.flatMap(inputsOfWindowFunction);
+  if (plan.kind === 'join') {
+    const pairs = plan.asOf ? [...plan.keys, plan.asOf] : plan.keys;
+    return [...pairs.flatMap(({ left, right }) => [left, right]), ...(plan.condition ? [plan.condition] : [])];
+  }
   return plan.kind === 'aggregate' ? [...plan.keys, ...plan.aggregations.flatMap(({ args }) => args)] : [];
 }
 

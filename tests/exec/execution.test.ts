@@ -112,7 +112,7 @@ describe('with keys that hardly repeat', () => {
   });
 
   test('a query past the memory budget fails by name, and the next one runs', async () => {
-    const cluster = clusterOf(store, 1, 6 * 2 ** 20);
+    const cluster = clusterOf(store, 1, { memoryBudget: 6 * 2 ** 20 });
     await expect(cluster.run(counts)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
     expect((await cluster.run(group(where(scan, compare(column(1), '<', int(7))), [], COUNT))).rows).toEqual([
       [BigInt(ROWS)],
@@ -137,7 +137,7 @@ test('columns stay cached while they fit the budget, and are read again once the
     [8, 12],
     [1.5, 24],
   ]) {
-    const cluster = clusterOf(store, 1, budget * 2 ** 20);
+    const cluster = clusterOf(store, 1, { memoryBudget: budget * 2 ** 20 });
     store.reads.length = 0;
     for (let run = 0; run < 2; run++) expect((await cluster.run(plan)).rows).toEqual([[599_999]]);
     expect(store.reads).toHaveLength(reads);

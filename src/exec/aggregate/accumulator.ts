@@ -1,7 +1,7 @@
 import { Growable, type Arena } from '../../kernels/arena.ts';
-import { countOf, maskNot, type Mask } from '../vectors/masks.ts';
+import { countOf, maskNot, nonZero, type Mask } from '../vectors/masks.ts';
 import { gather } from '../vectors/take.ts';
-import type { Ids, Vector } from '../vectors/vector.ts';
+import { idsAt, type Ids, type Vector } from '../vectors/vector.ts';
 import type { Grouping } from './grouping.ts';
 
 /** One aggregate's state for all groups. */
@@ -91,8 +91,6 @@ export class ValueCounts {
   /** The `valid` of a result that is null over no values. Only the lone group of an aggregate can have no rows. */
   validOf(groups: Ids, scratch: Arena): number {
     if (!this.#nulls && this.context.grouping.size > 1) return 0;
-    const valid = scratch.allocate(groups.count);
-    scratch.kernels.idsBetween(this.read(groups, scratch), 4, groups.count, 0, 0, true, valid);
-    return valid;
+    return nonZero(idsAt(this.read(groups, scratch), groups.count), scratch);
   }
 }

@@ -3,9 +3,9 @@ import type { FunctionRuntime } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import type { AggregateStep } from '../planning/steps.ts';
 import { Batch, BATCH_ROWS } from '../vectors/batch.ts';
-import { rowsOf } from '../vectors/masks.ts';
-import { sequence, takeIds } from '../vectors/take.ts';
-import type { Ids, Vector } from '../vectors/vector.ts';
+import { nonZero, rowsOf } from '../vectors/masks.ts';
+import { sequence, shifted, takeIds } from '../vectors/take.ts';
+import { idsAt, type Ids, type Vector } from '../vectors/vector.ts';
 import { RowCounts, type Accumulator, type AccumulatorContext } from './accumulator.ts';
 import { countingDistinct } from './distinct.ts';
 import { groupingFor, type Grouping } from './grouping.ts';
@@ -77,10 +77,7 @@ export class GroupTable {
 
   #groupsWithRows(first: number, scratch: Arena): Ids {
     const count = Math.min(BATCH_ROWS, this.grouping.size - first);
-    const mask = scratch.allocate(count);
-    scratch.kernels.idsBetween(this.#rows.address + first * 4, 4, count, 0, 0, true, mask);
-    const groups = rowsOf(mask, count, scratch);
-    scratch.kernels.shiftIndexes(groups.address, groups.count, first, groups.address);
-    return groups;
+    const hasRows = nonZero(idsAt(this.#rows.address + first * 4, count), scratch);
+    return shifted(rowsOf(hasRows, count, scratch), first, scratch);
   }
 }

@@ -1,6 +1,7 @@
 import type { SqlType } from '../../base/types.ts';
 import { Growable, type Arena } from '../../kernels/arena.ts';
 import { Interner } from '../vectors/interner.ts';
+import { nonZero, zeroUnless } from '../vectors/masks.ts';
 import { gather } from '../vectors/take.ts';
 import { codedOf, favoursEntries, flatOf, idsAt, isShared, type Dictionary, type Ids } from '../vectors/vector.ts';
 import type { Coded, Vector } from '../vectors/vector.ts';
@@ -31,7 +32,7 @@ function sharedIds(dictionary: Dictionary): KeyCoder {
 }
 
 /** Code 0 is null. */
-class InterningCoder implements KeyCoder {
+export class InterningCoder implements KeyCoder {
   readonly isFixed: boolean = false;
   readonly #interner: Interner;
   #hasNulls = false;
@@ -48,13 +49,14 @@ class InterningCoder implements KeyCoder {
     return this.#interner.size;
   }
 
-  encode(vector: Vector, scratch: Arena): Ids {
+  /** Unless it may `add` values, one that it has not met gets code 0 too. */
+  encode(vector: Vector, scratch: Arena, add: boolean = true): Ids {
     if (vector.kind !== 'coded' || (vector.dictionary !== this.#translated && !favoursEntries(vector))) {
-      return idsAt(this.#intern(vector, scratch), vector.length);
+      return idsAt(this.#intern(vector, add, scratch), vector.length);
     }
     if (vector.dictionary !== this.#translated) {
       const { entries } = vector.dictionary;
-      this.#translation.write(0, this.#intern(entries, scratch), entries.length * 4);
+      this.#translation.write(0, this.#intern(entries, add, scratch), entries.length * 4);
       this.#translated = vector.dictionary;
     }
     return idsAt(gather(this.#translation.address, 4, vector.ids, scratch), vector.length);
@@ -63,18 +65,13 @@ class InterningCoder implements KeyCoder {
   decode(codes: Ids, scratch: Arena): Vector {
     const decoded = this.#interner.valuesOf(codes, scratch);
     if (!this.#hasNulls) return decoded;
-    const valid = scratch.allocate(codes.count);
-    scratch.kernels.idsBetween(codes.address, codes.bytes, codes.count, 0, 0, true, valid);
-    return flatOf(decoded.type, codes.count, decoded.values, valid, decoded.offsets);
+    return flatOf(decoded.type, codes.count, decoded.values, nonZero(codes, scratch), decoded.offsets);
   }
 
-  #intern(vector: Vector, scratch: Arena): number {
+  #intern(vector: Vector, add: boolean, scratch: Arena): number {
     const key = flatKey(vector, scratch);
-    const codes = this.#interner.intern(key, true, scratch);
-    if (key.valid) {
-      this.#hasNulls = true;
-      scratch.kernels.blend(4, key.valid, codes, 1, scratch.filled(16, 0), 0, key.length, codes);
-    }
-    return codes;
+    const codes = idsAt(this.#interner.intern(key, add, scratch), key.length);
+    this.#hasNulls ||= key.valid !== 0;
+    return zeroUnless(key.valid || true, codes, scratch).address;
   }
 }

@@ -28,21 +28,28 @@ export function summing({ type }: Sum | Count, context: AccumulatorContext): Acc
       counts.add(valid || true, groups, scratch);
       const terms = replaceNulls(values, valid || true, zero, count, scratch);
       if (type === 'DOUBLE') scratch.kernels.sumDoubles(sums.address, address, bytes, terms, count);
-      else if (!scratch.kernels.sumLongs(sums.address, address, bytes, terms, count)) {
-        throw new TastevinError(
-          'QUERY_EXECUTION',
-          'A sum overflows LONG. Cast its argument to DOUBLE, or to BIG_DECIMAL to keep every digit.',
-        );
-      }
+      else if (!scratch.kernels.sumLongs(sums.address, address, bytes, terms, count)) throw sumOverflow();
     },
     read: (groups, scratch) => flatOf(type, groups.count, sums.pick(groups, scratch), counts.validOf(groups, scratch)),
   };
 }
 
+export function sumOverflow(): TastevinError {
+  return new TastevinError(
+    'QUERY_EXECUTION',
+    'A sum overflows LONG. Cast its argument to DOUBLE, or to BIG_DECIMAL to keep every digit.',
+  );
+}
+
+/** The word that every other beats. */
+export function worstWord(kind: Extreme['kind']): bigint {
+  return kind === 'max' ? -(2n ** 63n) : 2n ** 63n - 1n;
+}
+
 export function keepingExtreme({ kind, type }: Extreme, context: AccumulatorContext): Accumulator {
   const isMax = kind === 'max';
   const counts = new ValueCounts(context);
-  const worst = constantOf('LONG', isMax ? -(2n ** 63n) : 2n ** 63n - 1n, 1, context.arena).entry as Flat;
+  const worst = constantOf('LONG', worstWord(kind), 1, context.arena).entry as Flat;
   const best = new PerGroup(8, context.grouping, context.arena, worst.values);
   return {
     add([arg], groups, scratch): void {
@@ -66,7 +73,7 @@ function shortlist(values: Flat, isMax: boolean, scratch: Arena): Flat {
   return Number.isNaN(extreme) ? values : flatOf('DOUBLE', 1, scratch.copyOf(Float64Array.of(extreme)));
 }
 
-function replaceNulls(words: number, valid: Mask, replacement: number, count: number, scratch: Arena): number {
+export function replaceNulls(words: number, valid: Mask, replacement: number, count: number, scratch: Arena): number {
   if (typeof valid === 'boolean') return words;
   const out = scratch.allocate(count * 8);
   scratch.kernels.blend(8, valid, words, 1, replacement, 0, count, out);

@@ -1,10 +1,8 @@
 import type { Value } from '../../base/types.ts';
 import type { Reduction } from '../../expr/aggregation.ts';
 import type { Reducer } from '../../functions/runtime.ts';
-import type { Arena } from '../../kernels/arena.ts';
-import { readValues, writeValues } from '../vectors/columns.ts';
-import { widen } from '../vectors/take.ts';
-import type { Ids, Vector } from '../vectors/vector.ts';
+import { readIds, readValues, writeValues } from '../vectors/columns.ts';
+import type { Vector } from '../vectors/vector.ts';
 import type { Accumulator, Phase } from './accumulator.ts';
 
 /** Runs an aggregate that is written in JavaScript, a row at a time. */
@@ -15,7 +13,7 @@ export function reducing({ type }: Reduction, reducer: Reducer, phase: Phase): A
   return {
     add(args, groups, scratch): void {
       const columns = args.map((arg) => readValues(arg, scratch));
-      const owners = toArray(groups, scratch);
+      const owners = groups.address ? readIds(groups, scratch) : new Int32Array(groups.count);
       const row = new Array<Value>(columns.length);
       for (let i = 0; i < groups.count; i++) {
         for (let c = 0; c < columns.length; c++) row[c] = columns[c][i];
@@ -28,15 +26,9 @@ export function reducing({ type }: Reduction, reducer: Reducer, phase: Phase): A
       }
     },
     read(groups, scratch): Vector {
-      const chosen = Array.from(toArray(groups, scratch), (group) => stateOf(group).state);
+      const chosen = Array.from(readIds(groups, scratch), (group) => stateOf(group).state);
       const results = chosen.map((state) => (phase === 'partial' ? reducer.serialize(state) : reducer.finish(state)));
       return writeValues(phase === 'partial' ? 'BYTES' : type, results, scratch);
     },
   };
-}
-
-function toArray(ids: Ids, scratch: Arena): Int32Array {
-  if (!ids.address) return new Int32Array(ids.count);
-  const first = widen(ids, scratch) >> 2;
-  return scratch.heap.i32.slice(first, first + ids.count);
 }

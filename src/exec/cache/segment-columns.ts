@@ -51,7 +51,7 @@ export class SegmentColumns {
     );
   }
 
-  tableDictionary({ sources }: SharedColumn, wanted: ScanColumn, holder: Arena): Promise<TableDictionary> {
+  tableDictionary({ column: wanted, sources }: SharedColumn, holder: Arena): Promise<TableDictionary> {
     const hasNulls = wanted.seesNulls && sources.some(({ stored }) => stored.nullCount > 0);
     const ids = sources.map(({ segment }) => segment.id);
     return this.#cache.hold(`table ${ids.join()} ${hasNulls} ${wanted.name}`, ids, holder, async (arena) => ({

@@ -1,9 +1,9 @@
 import { TastevinError } from '../../base/errors.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { Batch } from '../vectors/batch.ts';
-import { bytesOf, trueRows } from '../vectors/masks.ts';
-import { flatten, take } from '../vectors/take.ts';
-import { codedOf, favoursEntries, flatOf, type Dictionary, type Flat } from '../vectors/vector.ts';
+import { asEntries } from '../vectors/masks.ts';
+import { take } from '../vectors/take.ts';
+import { codedOf, favoursEntries, type Dictionary } from '../vectors/vector.ts';
 import type { Evaluator } from './evaluator.ts';
 
 /**
@@ -32,12 +32,7 @@ export function perEntry(column: number, perRow: Evaluator, parent: Arena): Eval
 function derive({ entries, batches }: Dictionary, evaluate: Evaluator, arena: Arena): Dictionary | undefined {
   const batch = new Batch(entries.length, arena, 0, (_, rows) => (rows ? take(entries, rows, arena) : entries));
   try {
-    let results = flatten(evaluate(batch), arena);
-    if (results.type === 'BOOLEAN') {
-      const values = bytesOf(trueRows(results, arena), results.length, arena);
-      results = flatOf('BOOLEAN', results.length, values, (results as Flat).valid);
-    }
-    return { entries: results, isSorted: false, batches };
+    return { entries: asEntries(evaluate(batch), arena), isSorted: false, batches };
   } catch (error) {
     if (!(error instanceof TastevinError)) throw error;
     arena.reset();

@@ -17,13 +17,16 @@ import type { Batches, QueryContext } from './context.ts';
 const TRIAL_ROWS = 100_000;
 const USELESS_GROUPS_PER_ROW = 0.8;
 
-export async function* aggregate(step: AggregateStep, input: Batches, context: QueryContext): AsyncGenerator<Batch> {
+export async function* aggregate(
+  step: AggregateStep,
+  partitions: readonly Batches[],
+  context: QueryContext,
+): AsyncGenerator<Batch> {
   const evaluate = compileInput(step, context);
   const [memory, scratch] = [context.arena.child(), context.arena.child()];
   const canPassThrough =
     step.phase === 'partial' && step.aggregations.every(({ kind }) => kind !== 'distinctCount' && kind !== 'reduce');
   let table: GroupTable | undefined;
-  let part = 0;
   let isPassingThrough = false;
 
   async function* drain(): AsyncGenerator<Batch> {
@@ -36,31 +39,31 @@ export async function* aggregate(step: AggregateStep, input: Batches, context: Q
     memory.reset();
   }
 
-  for await (const batch of input) {
-    if (step.phase === 'final' && batch.part !== part) yield* drain();
-    part = batch.part;
-    const rows = evaluate(batch);
-    if (isPassingThrough) {
-      const states = step.aggregations.map((aggregation, index) => stateOfRows(aggregation, rows.args[index], rows));
-      yield Batch.over([...rows.keys, ...states], 0, rows.length, rows.arena);
-      continue;
+  for (const input of partitions) {
+    for await (const batch of input) {
+      const rows = evaluate(batch);
+      if (isPassingThrough) {
+        const states = step.aggregations.map((aggregation, index) => stateOfRows(aggregation, rows.args[index], rows));
+        yield Batch.over([...rows.keys, ...states], 0, rows.length, rows.arena);
+        continue;
+      }
+      table ??= new GroupTable(step, rows, context.functions, memory);
+      table.add(rows);
+      const { grouping, rowCount } = table;
+      if (
+        canPassThrough &&
+        !grouping.isDense &&
+        rowCount > TRIAL_ROWS &&
+        grouping.size > rowCount * USELESS_GROUPS_PER_ROW
+      ) {
+        isPassingThrough = true;
+        yield* drain();
+      }
     }
-    table ??= new GroupTable(step, rows, context.functions, memory);
-    table.add(rows);
-    const { grouping, rowCount } = table;
-    if (
-      canPassThrough &&
-      !grouping.isDense &&
-      rowCount > TRIAL_ROWS &&
-      grouping.size > rowCount * USELESS_GROUPS_PER_ROW
-    ) {
-      isPassingThrough = true;
-      yield* drain();
-    }
+    // With no keys there is a row even for no input. A partial aggregate leaves that to the final one.
+    if (!table && step.keys.length === 0 && step.phase !== 'partial') yield emptyResult(step, context);
+    else yield* drain();
   }
-  // With no keys there is a row even for no input. A partial aggregate leaves that to the final one.
-  if (!table && step.keys.length === 0 && step.phase !== 'partial') yield emptyResult(step, context);
-  else yield* drain();
 }
 
 function compileInput({ keys, aggregations }: AggregateStep, context: QueryContext): (batch: Batch) => AggregateInput {

@@ -1,7 +1,8 @@
 import { TastevinError } from '../../base/errors.ts';
 import type { FunctionRuntime } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
-import type { SegmentColumns } from '../cache/segment-columns.ts';
+import type { SegmentColumns, TableDictionary } from '../cache/segment-columns.ts';
+import type { SharedColumn } from '../planning/steps.ts';
 import type { Batch } from '../vectors/batch.ts';
 import type { Dictionary } from '../vectors/vector.ts';
 import type { Parcel, ResidentParcel } from './parcel.ts';
@@ -28,12 +29,17 @@ export function zeroCounters(): WorkCounters {
   };
 }
 
+export interface SharedDictionary {
+  readonly source: TableDictionary;
+  readonly dictionary: Dictionary;
+}
+
 /** How long a worker computes before it lets in messages, a cancel among them. */
 const SLICE_MS = 20;
 
 /** One query on one worker, from its first stage to its last. */
 export class QueryContext {
-  readonly sharedDictionaries: Map<number, Dictionary> = new Map();
+  readonly sharedDictionaries: Map<number, SharedDictionary> = new Map();
   /** By the stage that sent them: this worker's own, and those from others. */
   readonly inbox: Map<number, (Parcel | ResidentParcel)[]> = new Map();
   counters: WorkCounters = zeroCounters();
@@ -56,6 +62,14 @@ export class QueryContext {
     if (!this.isCancelled) await nextTask();
     if (this.isCancelled) throw new TastevinError('CANCELLED', 'The query was cancelled.');
     this.#sliceStart = performance.now();
+  }
+
+  /** Keeps a table-wide dictionary at hand until the query ends. */
+  async hold(shared: SharedColumn): Promise<void> {
+    const { sharedAs, batches } = shared;
+    const source = await this.columns.tableDictionary(shared, this.arena);
+    const dictionary = { entries: source.entries, isSorted: true, batches, sharedAs };
+    this.sharedDictionaries.set(sharedAs, { source, dictionary });
   }
 
   receive(stage: number, parcels: readonly (Parcel | ResidentParcel)[]): void {

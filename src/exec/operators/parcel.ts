@@ -34,12 +34,19 @@ export function pack(vector: Vector, scratch: Arena): Packed {
   return { sharedAs: vector.dictionary.sharedAs!, idBytes: bytes, sharedIds };
 }
 
-export function unpack(parcel: Parcel, dictionaries: ReadonlyMap<number, Dictionary>, arena: Arena): ResidentParcel {
+export function unpack(
+  parcel: Parcel,
+  dictionaries: ReadonlyMap<number, { readonly dictionary: Dictionary }>,
+  arena: Arena,
+): ResidentParcel {
   const length = parcel.bounds.at(-1)!;
   const vectors = parcel.columns.map((packed): Vector => {
     if ('constant' in packed) return constantOf(packed.type, packed.constant, length, arena);
     if (!('sharedAs' in packed)) return importColumn(packed, arena);
-    return codedOf(idsAt(arena.copyOf(packed.sharedIds), length, packed.idBytes), dictionaries.get(packed.sharedAs)!);
+    return codedOf(
+      idsAt(arena.copyOf(packed.sharedIds), length, packed.idBytes),
+      dictionaries.get(packed.sharedAs)!.dictionary,
+    );
   });
   return { bounds: parcel.bounds, vectors, arena };
 }

@@ -1,26 +1,49 @@
 import type { Values } from '../../plan/plan.ts';
 import { createCompiler } from '../evaluate/compile.ts';
 import { isDeterministic } from '../evaluate/evaluator.ts';
-import type { FilterStep, LimitStep, ProjectStep, Step } from '../planning/steps.ts';
+import type { FilterStep, LimitStep, ProjectStep, Step, UnionStep } from '../planning/steps.ts';
 import { Batch } from '../vectors/batch.ts';
 import { writeValues } from '../vectors/columns.ts';
 import { trueRows } from '../vectors/masks.ts';
 import { sequence } from '../vectors/take.ts';
 import { aggregate } from './aggregate.ts';
 import type { Batches, QueryContext } from './context.ts';
+import { join } from './join.ts';
 import { receive } from './receive.ts';
 import { scan } from './scan.ts';
 import { sort } from './sort.ts';
+import { unnestRows } from './unnest.ts';
+import { window } from './window.ts';
 
 export function runStep(step: Step, context: QueryContext): Batches {
-  if (step.kind === 'scan') return scan(step, context);
-  if (step.kind === 'values') return values(step, context);
-  if (step.kind === 'receive') return receive(step, context);
-  const input = runStep(step.input, context);
-  if (step.kind === 'filter') return filter(step, input, context);
-  if (step.kind === 'project') return project(step, input, context);
-  if (step.kind === 'aggregate') return aggregate(step, input, context);
-  return step.kind === 'sort' ? sort(step, input, context) : limit(step, input);
+  const run = (input: Step): Batches => runStep(input, context);
+  const partitionsOf = (input: Step): Batches[] => (input.kind === 'receive' ? receive(input, context) : [run(input)]);
+  switch (step.kind) {
+    case 'scan':
+      return scan(step, context);
+    case 'values':
+      return values(step, context);
+    case 'receive':
+      return receive(step, context)[0];
+    case 'filter':
+      return filter(step, run(step.input), context);
+    case 'project':
+      return project(step, run(step.input), context);
+    case 'aggregate':
+      return aggregate(step, partitionsOf(step.input), context);
+    case 'sort':
+      return sort(step, run(step.input), context);
+    case 'limit':
+      return limit(step, run(step.input));
+    case 'join':
+      return join(step, partitionsOf(step.left), partitionsOf(step.right), context);
+    case 'union':
+      return union(step, run);
+    case 'window':
+      return window(step, partitionsOf(step.input), context);
+    case 'unnest':
+      return unnestRows(step, run(step.input), context);
+  }
 }
 
 function values({ types, rows }: Values, { arena }: QueryContext): Batch[] {
@@ -72,5 +95,11 @@ async function* limit({ offset, count }: LimitStep, input: Batches): AsyncGenera
     else if (length > 0) yield batch.select(sequence(start, length, batch.arena));
     seen += batch.length;
     if (seen >= offset + count) return;
+  }
+}
+
+async function* union({ inputs }: UnionStep, run: (input: Step) => Batches): AsyncGenerator<Batch> {
+  for (const { step, firstPart } of inputs) {
+    for await (const batch of run(step)) yield batch.unshared(firstPart + batch.part);
   }
 }

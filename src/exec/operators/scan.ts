@@ -1,29 +1,24 @@
 import type { Expr } from '../../expr/expression.ts';
 import type { Arena } from '../../kernels/arena.ts';
-import type { TableDictionary } from '../cache/segment-columns.ts';
+import type { ScanColumn } from '../../plan/plan.ts';
 import { createCompiler } from '../evaluate/compile.ts';
 import type { Evaluator } from '../evaluate/evaluator.ts';
 import type { ScanStep, SegmentScan } from '../planning/steps.ts';
 import { Batch, BATCH_ROWS } from '../vectors/batch.ts';
 import { constantOf } from '../vectors/columns.ts';
 import { trueRows } from '../vectors/masks.ts';
-import { codedOf, type Dictionary, type Vector } from '../vectors/vector.ts';
+import { sequence } from '../vectors/take.ts';
+import { codedOf, flatOf, type Vector } from '../vectors/vector.ts';
 import type { QueryContext } from './context.ts';
-
-interface SharedRead {
-  readonly source: TableDictionary;
-  readonly dictionary: Dictionary;
-}
 
 /** The rows of this worker's segments that pass the filter. The next segment is read while one is scanned. */
 export async function* scan(step: ScanStep, context: QueryContext): AsyncGenerator<Batch> {
   const { segments } = step;
   const { counters } = context;
-  const shared = await holdSharedDictionaries(step, context);
   const filterFor = compileFilters(step, context);
   const scratch = context.arena.child();
   const holders = [context.arena.child(), context.arena.child()];
-  const open = (at: number): Promise<Vector[]> => readSegment(step, segments[at], shared, holders[at % 2], context);
+  const open = (at: number): Promise<Vector[]> => readSegment(step, segments[at], holders[at % 2], context);
 
   let next: Promise<Vector[]> | undefined;
   try {
@@ -62,30 +57,18 @@ export async function* scan(step: ScanStep, context: QueryContext): AsyncGenerat
   }
 }
 
-async function holdSharedDictionaries(step: ScanStep, context: QueryContext): Promise<Map<number, SharedRead>> {
-  const batches = Math.ceil(step.segments.reduce((rows, { rowCount }) => rows + rowCount, 0) / BATCH_ROWS);
-  const reads = step.shared.map(async (column): Promise<[number, SharedRead]> => {
-    const source = await context.columns.tableDictionary(column, step.columns[column.index], context.arena);
-    const dictionary = { entries: source.entries, isSorted: true, batches, sharedAs: column.sharedAs };
-    context.sharedDictionaries.set(column.sharedAs, dictionary);
-    return [column.index, { source, dictionary }];
-  });
-  return new Map(await Promise.all(reads));
-}
-
 /** Settles only when every read has, so that none outlives the dictionaries it uses. */
 async function readSegment(
   step: ScanStep,
   segment: SegmentScan,
-  shared: ReadonlyMap<number, SharedRead>,
   holder: Arena,
-  { columns }: QueryContext,
+  { columns, sharedDictionaries }: QueryContext,
 ): Promise<Vector[]> {
   const vectors: Vector[] = [];
   const reads = segment.reads.map(async ({ index, stored }) => {
     const wanted = step.columns[index];
-    const table = shared.get(index);
-    if (!stored) vectors[index] = constantOf(wanted.type, wanted.missingValue, segment.rowCount, holder);
+    const table = sharedDictionaries.get(step.sharedAs.get(index) ?? -1);
+    if (!stored) vectors[index] = unstored(wanted, segment, holder);
     else if (table)
       vectors[index] = codedOf(await columns.sharedIds(segment, stored, table.source, holder), table.dictionary);
     else vectors[index] = await columns.vector(segment, stored, wanted, holder);
@@ -93,6 +76,11 @@ async function readSegment(
   await Promise.allSettled(reads);
   await Promise.all(reads);
   return vectors;
+}
+
+function unstored({ type, virtual, missingValue }: ScanColumn, { name, rowCount }: SegmentScan, arena: Arena): Vector {
+  if (virtual === 'docId') return flatOf(type, rowCount, sequence(0, rowCount, arena).address);
+  return constantOf(type, virtual === 'segmentName' ? name : missingValue, rowCount, arena);
 }
 
 /** Segments differ in which conditions their bounds leave to be tested. */

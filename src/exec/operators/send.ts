@@ -1,10 +1,12 @@
 import { TastevinError } from '../../base/errors.ts';
 import type { Arena } from '../../kernels/arena.ts';
+import { createCompiler } from '../evaluate/compile.ts';
+import type { Evaluator } from '../evaluate/evaluator.ts';
 import type { Shuffle } from '../planning/steps.ts';
 import { RowBuffer, type Batch } from '../vectors/batch.ts';
 import { constantOf, exportColumn } from '../vectors/columns.ts';
 import { take } from '../vectors/take.ts';
-import { idsAt, isShared, type Vector } from '../vectors/vector.ts';
+import { idsAt, isShared, unshared, type Vector } from '../vectors/vector.ts';
 import { flatKey, idsToWords, wordsOf } from '../vectors/words.ts';
 import type { Batches, QueryContext } from './context.ts';
 import { pack, transferablesOf, type Parcel } from './parcel.ts';
@@ -48,17 +50,19 @@ export async function gather(input: Batches, columnCount: number): Promise<Outbo
 export interface Route extends Shuffle {
   readonly stage: number;
   readonly columnCount: number;
+  /** The sender's place in the pool. */
   readonly self: number;
-  readonly workerCount: number;
 }
 
 /** Sends each row to the worker of its partition. This worker's own rows never leave its heap. */
 export async function shuffle(input: Batches, route: Route, context: QueryContext): Promise<Outbox> {
-  const outbox = new Outbox(route.workerCount);
+  const outbox = new Outbox(route.receivers.length);
+  const compiler = createCompiler(context);
+  const keys = route.keys.map((key) => compiler.value(key));
   const memory = context.arena.child();
   let buffer: RowBuffer | undefined;
   const flush = (): void => {
-    if (buffer) deal(buffer.toBatch(memory), route, outbox, context);
+    if (buffer) deal(buffer.toBatch(memory), keys, route, outbox, context);
     buffer = undefined;
     memory.reset();
   };
@@ -72,19 +76,23 @@ export async function shuffle(input: Batches, route: Route, context: QueryContex
   return outbox;
 }
 
-function deal(rows: Batch, route: Route, outbox: Outbox, context: QueryContext): void {
+function deal(rows: Batch, keys: readonly Evaluator[], route: Route, outbox: Outbox, context: QueryContext): void {
   const { length, arena } = rows;
-  const { partitionsPerWorker, workerCount } = route;
-  const partitions = partitionsPerWorker * workerCount;
+  const { partitionsPerWorker, receivers } = route;
+  const partitions = partitionsPerWorker * receivers.length;
   const vectors = columnsOf(rows, route.columnCount);
-  const hashes = hashRows(vectors.slice(0, route.keyCount), length, arena);
+  const hashes = hashRows(
+    keys.map((key) => (route.hashesValues ? unshared(key(rows)) : key(rows))),
+    length,
+    arena,
+  );
   const offsets = arena.filled((partitions + 2) * 4, 0);
   const order = arena.allocate(length * 4);
   arena.kernels.hashesToPartitions(hashes, length, partitions);
   arena.kernels.orderByBucket(hashes, length, partitions, offsets, order);
 
-  for (let worker = 0; worker < workerCount; worker++) {
-    const first = (offsets >> 2) + worker * partitionsPerWorker;
+  for (const [receiver, worker] of receivers.entries()) {
+    const first = (offsets >> 2) + receiver * partitionsPerWorker;
     const starts = Array.from(arena.heap.i32.subarray(first, first + partitionsPerWorker + 1));
     const bounds = starts.map((start) => start - starts[0]);
     const chosen = idsAt(order + starts[0] * 4, bounds.at(-1)!);
@@ -99,7 +107,7 @@ function deal(rows: Batch, route: Route, outbox: Outbox, context: QueryContext):
       context.receive(route.stage, [{ bounds, vectors: kept, arena: own }]);
     } else {
       const columns = vectors.map((vector) => pack(take(vector, chosen, arena), arena));
-      outbox.add(worker, { position: 0, bounds, columns });
+      outbox.add(receiver, { position: 0, bounds, columns });
     }
   }
 }

@@ -51,3 +51,8 @@ export function combined(varieties: readonly Variety[]): Variety {
     most: varieties.reduce((product, { most }) => product * most, 1),
   };
 }
+
+/** The columns from which some of the keys are computed alone. */
+export function keyColumns(keys: readonly Expr[]): Set<number> {
+  return new Set(keys.map((key) => [...columnsIn([key])]).flatMap((columns) => (columns.length === 1 ? columns : [])));
+}

@@ -1,12 +1,24 @@
 import type { SqlType } from '../../base/types.ts';
 import type { Aggregation } from '../../expr/aggregation.ts';
 import type { Expr } from '../../expr/expression.ts';
-import type { ScanColumn, SortKey, Values } from '../../plan/plan.ts';
+import type { Join, ScanColumn, SortKey, Unnest, Values, Window } from '../../plan/plan.ts';
 import type { ColumnMeta, SegmentMeta } from '../../segment/metadata.ts';
 import type { Phase } from '../aggregate/accumulator.ts';
 
 /** What one worker runs: a physical plan, as plain data. */
-export type Step = ScanStep | Values | ReceiveStep | FilterStep | ProjectStep | AggregateStep | SortStep | LimitStep;
+export type Step =
+  | ScanStep
+  | Values
+  | ReceiveStep
+  | FilterStep
+  | ProjectStep
+  | AggregateStep
+  | SortStep
+  | LimitStep
+  | JoinStep
+  | UnionStep
+  | WindowStep
+  | UnnestStep;
 
 export type SegmentRef = Pick<SegmentMeta, 'id' | 'name' | 'rowCount'>;
 
@@ -21,9 +33,11 @@ export interface SegmentScan extends SegmentRef {
 
 /** A column that is read through a table-wide dictionary. */
 export interface SharedColumn {
-  readonly index: number;
+  readonly column: ScanColumn;
   /** Names the dictionary within the query. */
   readonly sharedAs: number;
+  /** About how many batches will use it on one worker. */
+  readonly batches: number;
   /** The column in every segment of the table, whoever scans it. */
   readonly sources: readonly { readonly segment: SegmentRef; readonly stored: ColumnMeta }[];
 }
@@ -36,7 +50,8 @@ export interface ScanStep {
   readonly conditions: readonly Expr[];
   /** This worker's. */
   readonly segments: readonly SegmentScan[];
-  readonly shared: readonly SharedColumn[];
+  /** The names of the table-wide dictionaries, by the index of their column. */
+  readonly sharedAs: ReadonlyMap<number, number>;
   /** How many columns the steps above read. */
   readonly projectedCount: number;
   /** Whether a LIMIT may end it before its last segment, so that reading ahead would be waste. */
@@ -48,6 +63,9 @@ export interface ReceiveStep {
   readonly kind: 'receive';
   readonly types: readonly SqlType[];
   readonly stage: number;
+  /** This worker's place among those that a shuffle sends to. */
+  readonly receiver: number;
+  readonly partitions: number;
 }
 
 interface StepOverInput {
@@ -91,17 +109,57 @@ export interface LimitStep extends StepOverInput {
   readonly count: number;
 }
 
-/** Sends each row to the partition of its first `keyCount` columns. Worker `w` gets the `w`th run of partitions. */
+/** The right side is hashed. If both sides were shuffled, each partition is a join of its own. */
+export interface JoinStep extends Omit<Join, 'left' | 'right'> {
+  readonly types: readonly SqlType[];
+  readonly left: Step;
+  readonly right: Step;
+  /** A guess at the left side's batches. */
+  readonly batches: number;
+  /** Whether another worker runs the same right side, and counts its scans. */
+  readonly isRightCopied: boolean;
+}
+
+export interface UnionStep {
+  readonly kind: 'union';
+  readonly types: readonly SqlType[];
+  /** `firstPart` is added to each batch's part, which keeps the inputs in their order. */
+  readonly inputs: readonly { readonly step: Step; readonly firstPart: number }[];
+}
+
+export interface WindowStep extends StepOverInput, Omit<Window, 'input'> {}
+
+export interface UnnestStep extends StepOverInput, Omit<Unnest, 'input'> {}
+
+export function inputsOfStep(step: Step): readonly Step[] {
+  if (step.kind === 'join') return [step.left, step.right];
+  if (step.kind === 'union') return step.inputs.map((input) => input.step);
+  return 'input' in step ? [step.input] : [];
+}
+
+/** Sends each row to the partition of its keys. The `n`th receiver gets the `n`th run of partitions. */
 export interface Shuffle {
-  readonly keyCount: number;
+  readonly keys: readonly Expr[];
+  /** Whether the rows must meet those of another stage, so that table-wide ids will not do for hashing. */
+  readonly hashesValues: boolean;
+  readonly receivers: readonly number[];
   readonly partitionsPerWorker: number;
 }
 
+/** One worker's share of a stage. */
+export interface Assignment {
+  /** Its place in the pool, or COORDINATOR. */
+  readonly worker: number;
+  readonly step: Step;
+  /** The table-wide dictionaries that it needs and that no earlier stage gave it. */
+  readonly shared: readonly SharedColumn[];
+}
+
+export const COORDINATOR = -1;
+
 /** Part of a query that runs to its end before the next part starts. */
 export interface Stage {
-  /** The step for each worker that takes part, or a single one for the coordinator. */
-  readonly steps: readonly Step[];
-  readonly isLocal: boolean;
+  readonly assignments: readonly Assignment[];
   /** Without it the output is gathered. */
   readonly shuffle?: Shuffle;
 }

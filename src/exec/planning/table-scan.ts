@@ -20,7 +20,7 @@ export interface TableScan {
   readonly conditions: readonly Expr[];
   /** For each worker, the segments that it must scan. */
   readonly segmentsByWorker: readonly (readonly SegmentScan[])[];
-  readonly shared: readonly Omit<SharedColumn, 'sharedAs'>[];
+  readonly shared: readonly { readonly index: number; readonly sources: SharedColumn['sources'] }[];
   /** For each column, its metadata in each segment to scan. */
   readonly stored: readonly (readonly (ColumnMeta | undefined)[])[];
   readonly rowsToScan: number;

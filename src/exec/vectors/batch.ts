@@ -3,7 +3,7 @@ import type { Arena } from '../../kernels/arena.ts';
 import { VectorBuilder } from './builder.ts';
 import { countOf, rowsOf, type Mask } from './masks.ts';
 import { slice, take, takeIds } from './take.ts';
-import type { Ids, Vector } from './vector.ts';
+import { unshared, type Ids, type Vector } from './vector.ts';
 
 /** Enough rows to hide the JavaScript between kernels, and few enough that their vectors stay in the cache. */
 export const BATCH_ROWS = 16_384;
@@ -22,21 +22,33 @@ export class Batch {
     readonly length: number,
     /** For whatever is computed from this batch. */
     readonly arena: Arena,
-    /** The segment or partition that the rows are from. */
+    /** Where the rows stand among those of all workers: their segment's place in the table. */
     readonly part: number,
     private readonly source: ColumnSource,
   ) {}
 
   /** Some of the rows of whole vectors. */
   static over(vectors: readonly Vector[], start: number, length: number, arena: Arena, part: number = 0): Batch {
-    return new Batch(length, arena, part, (index, rows) => {
-      const vector = slice(vectors[index], start, length);
-      return rows ? take(vector, rows, arena) : vector;
-    });
+    return new Batch(length, arena, part, sourceOver(vectors, start, length, arena));
   }
 
   column(index: number): Vector {
     return (this.#vectors[index] ??= this.source(index));
+  }
+
+  /** The first `width` columns and then some more, which `more` counts from 0. */
+  extend(width: number, more: ColumnSource): Batch {
+    return new Batch(this.length, this.arena, this.part, (index, rows) => {
+      if (index >= width) return more(index - width, rows);
+      return rows ? this.#pick(index, rows) : this.column(index);
+    });
+  }
+
+  /** The same rows without table-wide ids, for mixing with rows that those do not cover. */
+  unshared(part: number = this.part): Batch {
+    return new Batch(this.length, this.arena, part, (index, rows) =>
+      unshared(rows ? this.#pick(index, rows) : this.column(index)),
+    );
   }
 
   select(rows: Ids): Batch {
@@ -60,12 +72,22 @@ export class Batch {
 
   #narrow(length: number, chosen: () => Ids): Batch {
     const compose = lastResult((rows: Ids) => takeIds(chosen(), rows, this.arena));
-    return new Batch(length, this.arena, this.part, (index, rows) => {
-      const ours = rows ? compose(rows) : chosen();
-      const computed = this.#vectors[index];
-      return computed ? take(computed, ours, this.arena) : this.source(index, ours);
-    });
+    return new Batch(length, this.arena, this.part, (index, rows) =>
+      this.#pick(index, rows ? compose(rows) : chosen()),
+    );
   }
+
+  #pick(index: number, rows: Ids): Vector {
+    const computed = this.#vectors[index];
+    return computed ? take(computed, rows, this.arena) : this.source(index, rows);
+  }
+}
+
+export function sourceOver(vectors: readonly Vector[], start: number, length: number, arena: Arena): ColumnSource {
+  return (index, rows) => {
+    const vector = slice(vectors[index], start, length);
+    return rows ? take(vector, rows, arena) : vector;
+  };
 }
 
 /** Remembers a function's result for as long as it is called with the same object. */

@@ -3,8 +3,8 @@ import type { Arena } from '../../kernels/arena.ts';
 import { widthOf } from '../../kernels/lanes.ts';
 import { entryCount, fixedArrayFor, type Column } from '../../vector/column.ts';
 import { columnFromValues, columnToValues } from '../../vector/values.ts';
-import { flatten, slice, spanOf } from './take.ts';
-import { flatOf, listOf, type Constant, type Flat, type Plain, type Vector } from './vector.ts';
+import { flatten, slice, spanOf, widen } from './take.ts';
+import { flatOf, listOf, type Constant, type Flat, type Ids, type Plain, type Vector } from './vector.ts';
 
 /** Copies a column that has no dictionary into the heap. */
 export function importColumn(column: Column, arena: Arena): Plain {
@@ -49,6 +49,11 @@ export function readValues(vector: Vector, arena: Arena): Value[] {
 
 export function readValue(vector: Vector, row: number, arena: Arena): Value {
   return readValues(slice(vector, row, 1), arena)[0];
+}
+
+export function readIds(ids: Ids, arena: Arena): Int32Array {
+  const first = widen(ids, arena) >> 2;
+  return arena.heap.i32.slice(first, first + ids.count);
 }
 
 export function writeValues(type: SqlType, values: readonly Value[], arena: Arena): Plain {

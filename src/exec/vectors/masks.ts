@@ -1,6 +1,6 @@
 import type { Arena } from '../../kernels/arena.ts';
-import { gather } from './take.ts';
-import { idsAt, type Coded, type Ids, type Plain, type Vector } from './vector.ts';
+import { flatten, gather } from './take.ts';
+import { flatOf, idsAt, type Coded, type Ids, type Plain, type Vector } from './vector.ts';
 
 /** A set of rows: the address of a byte for each, or all of them, or none. */
 export type Mask = number | boolean;
@@ -36,6 +36,33 @@ export function countOf(mask: Mask, length: number, arena: Arena): number {
 export function rowsOf(mask: number, length: number, arena: Arena): Ids {
   const out = arena.allocate(length * 4);
   return idsAt(out, arena.kernels.selectMask(mask, length, out));
+}
+
+export function nonZero({ address, bytes, count }: Ids, arena: Arena): number {
+  const out = arena.allocate(count);
+  arena.kernels.idsBetween(address, bytes, count, 0, 0, true, out);
+  return out;
+}
+
+/** The 32-bit ids where the mask is set, and 0 elsewhere. */
+export function zeroUnless(mask: Mask, ids: Ids, arena: Arena): Ids {
+  if (mask === true) return ids;
+  const out = arena.allocate(ids.count * 4);
+  arena.kernels.blend(4, bytesOf(mask, ids.count, arena), ids.address, 1, arena.filled(16, 0), 0, ids.count, out);
+  return idsAt(out, ids.count);
+}
+
+/** The vector, with nulls outside the mask too. */
+export function nullUnless(mask: Mask, vector: Vector, arena: Arena): Plain {
+  const plain = flatten(vector, arena);
+  return { ...plain, valid: toValid(maskAnd(mask, plain.valid || true, plain.length, arena), plain.length, arena) };
+}
+
+/** Rows as the entries of a dictionary, where a null BOOLEAN must hold false. */
+export function asEntries(vector: Vector, arena: Arena): Plain {
+  const plain = flatten(vector, arena);
+  if (plain.type !== 'BOOLEAN') return plain;
+  return flatOf('BOOLEAN', plain.length, bytesOf(trueRows(plain, arena), plain.length, arena), plain.valid);
 }
 
 /** The mask as bytes. */

@@ -36,7 +36,8 @@ export function sortedRows(batch: Batch, keys: readonly SortKey[], limit: number
   return idsAt(rows.address, wanted);
 }
 
-function sortable(vector: Vector, arena: Arena): [lane: Lane, values: number, offsets: number] {
+/** A scalar vector as words or bytes that order as its values do. */
+export function sortable(vector: Vector, arena: Arena): [lane: Lane, values: number, offsets: number] {
   if (vector.kind === 'coded' && vector.dictionary.isSorted) return [Lane.I64, idsToWords(vector.ids, arena), 0];
   if (vector.type === 'BIG_DECIMAL') return [Lane.I64, arena.copyOf(ranksOfDecimals(vector, arena)), 0];
   const flat = flatten(vector, arena) as Flat;

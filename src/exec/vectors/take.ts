@@ -47,6 +47,13 @@ export function widen({ address, bytes, count }: Ids, arena: Arena): number {
   return out;
 }
 
+/** Each of some 32-bit ids plus a number. */
+export function shifted({ address, count }: Ids, by: number, arena: Arena): Ids {
+  const out = arena.allocate(count * 4);
+  arena.kernels.shiftIndexes(address, count, by, out);
+  return idsAt(out, count);
+}
+
 export function sequence(first: number, count: number, arena: Arena): Ids {
   const out = arena.allocate(count * 4);
   arena.kernels.sequence(first, count, out);

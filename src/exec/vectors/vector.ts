@@ -89,6 +89,16 @@ export function isShared(vector: Vector): vector is Coded {
   return vector.kind === 'coded' && vector.dictionary.sharedAs !== undefined;
 }
 
+const PRIVATE_COPIES = new WeakMap<Dictionary, Dictionary>();
+
+/** For a column that will mix with rows from elsewhere, which its table-wide dictionary does not cover. */
+export function unshared(vector: Vector): Vector {
+  if (!isShared(vector)) return vector;
+  const { dictionary } = vector;
+  if (!PRIVATE_COPIES.has(dictionary)) PRIVATE_COPIES.set(dictionary, { ...dictionary, sharedAs: undefined });
+  return codedOf(vector.ids, PRIVATE_COPIES.get(dictionary)!);
+}
+
 /** Whether doing something once for each dictionary entry is less work than doing it for each row. */
 export function favoursEntries({ length, dictionary }: Coded): boolean {
   return dictionary.entries.length <= length * dictionary.batches;

@@ -101,13 +101,24 @@ function behindPort(worker: QueryWorker): QueryWorkerApi {
   };
 }
 
-export function clusterOf(store: ReturnType<typeof storeOf>, workerCount: number, memoryBudget = 2 ** 29) {
+export function clusterOf(
+  store: ReturnType<typeof storeOf>,
+  workerCount: number,
+  { memoryBudget = 2 ** 29, smallRows }: { memoryBudget?: number; smallRows?: number } = {},
+) {
   const create = () => new QueryWorker({ reader: store.reader, functions, memoryBudget });
   const workers = Array.from({ length: workerCount }, () => behindPort(create()));
   const local = create();
   return {
     async run(plan: Plan, signal?: AbortSignal) {
-      const { chunks, counters } = await executePlan(plan, { segmentsOf: store.segmentsOf, workers, local, signal });
+      const { chunks, counters } = await executePlan(plan, {
+        segmentsOf: store.segmentsOf,
+        functions,
+        smallRows,
+        workers,
+        local,
+        signal,
+      });
       const rows = chunks.flatMap((chunk) => {
         const columns = chunk.map(columnToValues);
         return Array.from({ length: chunk[0].length }, (_, row) => columns.map((column) => column[row]));

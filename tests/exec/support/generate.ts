@@ -1,14 +1,22 @@
-// Random tables and plans. No expression made here can fail, and doubles are exact in any order of summing.
+// Random tables and expressions. No expression made here can fail, and doubles are exact in any order of summing.
 import { elementType, isArrayType, type Scalar, type SqlType, type Value } from '../../../src/base/types.ts';
 import type { Aggregation } from '../../../src/expr/aggregation.ts';
 import type { Expr, LikePart } from '../../../src/expr/expression.ts';
-import type { Plan } from '../../../src/plan/plan.ts';
-import { scanOf, type TestColumn, type TestTable } from './cluster.ts';
-import { typesOf } from './oracle.ts';
+import type { TestColumn, TestTable } from './cluster.ts';
 import type { Random } from './random.ts';
 
 const STEMS = ['', 'a', 'Ab', 'shared prefix of some length ', 'é', '\u{1F600}', '\uFFFD', '\u212A', 'İſ', 'ı'];
-const SCALARS = ['INT', 'LONG', 'FLOAT', 'DOUBLE', 'BOOLEAN', 'TIMESTAMP', 'STRING', 'BYTES', 'BIG_DECIMAL'] as const;
+export const SCALARS = [
+  'INT',
+  'LONG',
+  'FLOAT',
+  'DOUBLE',
+  'BOOLEAN',
+  'TIMESTAMP',
+  'STRING',
+  'BYTES',
+  'BIG_DECIMAL',
+] as const;
 
 function nth(type: SqlType, n: number): Scalar {
   const signed = n % 2 ? -n : n;
@@ -42,7 +50,7 @@ export function randomTable(random: Random, segmentRows: number[]): TestTable {
   return { columns, segmentRows };
 }
 
-function expressionsOver(random: Random, types: readonly SqlType[]) {
+export function expressionsOver(random: Random, types: readonly SqlType[]) {
   const literal = (type: SqlType, value: Value = nth(type, random.below(random.pick([4, 300])))): Expr => ({
     kind: 'literal',
     type,
@@ -121,37 +129,9 @@ function expressionsOver(random: Random, types: readonly SqlType[]) {
 
   const any = (depth: number) => value(random.pick(SCALARS), depth);
   const column = () => random.pick(columnsOf(() => true));
-  return { condition, any, column, aggregation };
+  return { condition, any, column, aggregation, value, leaf, literal };
 }
 
 function shout(text: Expr): Expr {
   return { kind: 'call', type: 'STRING', name: 'shout', args: [text] };
-}
-
-/** `isOrdered` tells whether the rows have only one right order. */
-export function randomPlan(random: Random, table: TestTable): { plan: Plan; isOrdered: boolean } {
-  let plan: Plan = scanOf('t', table, random.chance(0.8));
-  let isOrdered = true;
-  for (let level = random.pick([1, 1, 2]); level > 0; level--) {
-    const over = expressionsOver(random, typesOf(plan));
-    const output = () => (random.chance(0.6) ? over.column() : over.any(2));
-    if (random.chance(0.6)) plan = { kind: 'filter', input: plan, predicate: over.condition(2) };
-    if (random.chance(0.6)) {
-      const keys = random.some(0, 3, output);
-      const aggregations = random.some(keys.length > 0 ? 0 : 1, 3, over.aggregation);
-      plan = { kind: 'aggregate', input: plan, keys, aggregations };
-      isOrdered = false;
-    } else plan = { kind: 'project', input: plan, expressions: random.some(1, 4, output) };
-
-    const types = typesOf(plan);
-    if (!types.some(isArrayType) && random.chance(0.5)) {
-      const keys = types.map((_, index) => ({ index, descending: random.chance(0.5), nullsFirst: random.chance(0.5) }));
-      plan = { kind: 'sort', input: plan, keys: random.chance(0.5) ? keys : keys.reverse() };
-      isOrdered = true;
-    }
-    if (isOrdered && random.chance(0.6)) {
-      plan = { kind: 'limit', input: plan, offset: random.pick([0, 0, 3]), count: random.pick([0, 1, 10, 20_000]) };
-    }
-  }
-  return { plan, isOrdered };
 }

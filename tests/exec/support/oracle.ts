@@ -1,82 +1,10 @@
 // A row-at-a-time reading of plans, too plain to share a fault with the executor.
-import { comparatorFor } from '../../../src/base/compare.ts';
-import { stripTrailingZeros } from '../../../src/base/decimal.ts';
-import { elementType, isArrayType, type Scalar, type SqlType, type Value } from '../../../src/base/types.ts';
-import type { Aggregation } from '../../../src/expr/aggregation.ts';
-import type { Expr } from '../../../src/expr/expression.ts';
-import type { Aggregate, Plan, SortKey } from '../../../src/plan/plan.ts';
-import { functions, type TestTable } from './cluster.ts';
-
-export type Row = readonly Value[];
-
-/** Text that is the same exactly when two values are equal. */
-export function spell(value: Value, type: SqlType): string {
-  if (value === null) return 'null';
-  if (Array.isArray(value)) return `[${value.map((element) => spell(element, elementType(type))).join()}]`;
-  if (type === 'BIG_DECIMAL') return stripTrailingZeros(value as string);
-  return typeof value === 'string' ? JSON.stringify(value) : `${String(value)};`;
-}
-
-export function typesOf(plan: Plan): SqlType[] {
-  if (plan.kind === 'scan') return plan.columns.map(({ type }) => type);
-  if (plan.kind === 'values') return [...plan.types];
-  if (plan.kind === 'project') return plan.expressions.map(({ type }) => type);
-  if (plan.kind !== 'aggregate') return typesOf(plan.input);
-  return [...plan.keys.map(({ type }) => elementType(type)), ...plan.aggregations.map(({ type }) => type)];
-}
-
-function compile(expr: Expr): (row: Row) => Value {
-  if (expr.kind === 'column') return (row) => row[expr.index];
-  if (expr.kind === 'literal') return () => expr.value;
-  const args = expr.args.map(compile);
-  switch (expr.kind) {
-    case 'and':
-    case 'or':
-      return (row) => {
-        let result: Value = expr.kind === 'and';
-        for (const arg of args) {
-          const value = arg(row);
-          if (value === (expr.kind === 'or')) return value;
-          if (value === null) result = null;
-        }
-        return result;
-      };
-    case 'case':
-      return (row) => {
-        for (let i = 0; i + 1 < args.length; i += 2) if (args[i](row) === true) return args[i + 1](row);
-        return args.at(-1)!(row);
-      };
-    case 'anyElement': {
-      const test = compile(expr.predicate);
-      return (row) => (args[0](row) as Scalar[] | null)?.some((element) => test([element]) === true) ?? null;
-    }
-    default: {
-      const { apply, seesNulls } = functions.bodyOf(expr);
-      return (row) => {
-        const values = args.map((arg) => arg(row));
-        return !seesNulls && values.includes(null) ? null : apply(values);
-      };
-    }
-  }
-}
-
-function fold(aggregation: Aggregation, inputs: Row[]): Value {
-  const present = inputs.filter(([first]) => first !== null);
-  const values = present.map(([first]) => first as Scalar);
-  if (aggregation.kind === 'count') return BigInt(values.length);
-  if (aggregation.kind === 'distinctCount') {
-    return BigInt(new Set(values.map((value) => spell(value, aggregation.args[0].type))).size);
-  }
-  if (aggregation.kind === 'reduce') {
-    const reducer = functions.reducerOf(aggregation);
-    return reducer.finish(present.reduce((state, args) => reducer.add(state, args), reducer.start()));
-  }
-  if (values.length === 0) return null;
-  if (aggregation.kind === 'sum') return (values as number[]).reduce((sum, value) => sum + value);
-  const compare = comparatorFor(aggregation.type);
-  const sign = aggregation.kind === 'max' ? 1 : -1;
-  return values.reduce((best, value) => (compare(value, best) * sign > 0 ? value : best));
-}
+import { elementType, isArrayType, type Value } from '../../../src/base/types.ts';
+import type { Aggregate, Plan } from '../../../src/plan/plan.ts';
+import { typesOf } from '../../../src/plan/shape.ts';
+import type { TestTable } from './cluster.ts';
+import { join, window } from './oracle-relations.ts';
+import { compile, fold, orderBy, spell, type Row } from './oracle-rows.ts';
 
 function aggregate({ keys, aggregations }: Aggregate, rows: Row[]): Row[] {
   const groups = new Map<string, { key: Row; rows: Row[] }>(keys.length === 0 ? [['', { key: [], rows: [] }]] : []);
@@ -108,21 +36,6 @@ function aggregate({ keys, aggregations }: Aggregate, rows: Row[]): Row[] {
   ]);
 }
 
-function orderBy(keys: readonly SortKey[], types: SqlType[]) {
-  const comparators = keys.map(({ index }) => comparatorFor(types[index]));
-  return (a: Row, b: Row) => {
-    for (const [at, { index, descending, nullsFirst }] of keys.entries()) {
-      const [x, y] = [a[index] as Scalar | null, b[index] as Scalar | null];
-      const order =
-        x === null || y === null
-          ? (Number(y === null) - Number(x === null)) * (nullsFirst ? 1 : -1)
-          : comparators[at](x, y) * (descending ? -1 : 1);
-      if (order !== 0) return order;
-    }
-    return 0;
-  };
-}
-
 export function interpret(plan: Plan, tables: Record<string, TestTable>): Row[] {
   if (plan.kind === 'values') return [...plan.rows];
   if (plan.kind === 'scan') {
@@ -133,6 +46,8 @@ export function interpret(plan: Plan, tables: Record<string, TestTable>): Row[] 
     });
     return columns[0].values.map((_, row) => read.map((values) => values[row]));
   }
+  if (plan.kind === 'join') return join(plan, interpret(plan.left, tables), interpret(plan.right, tables));
+  if (plan.kind === 'union') return plan.inputs.flatMap((input) => interpret(input, tables));
   const rows = interpret(plan.input, tables);
   switch (plan.kind) {
     case 'filter': {
@@ -145,6 +60,16 @@ export function interpret(plan: Plan, tables: Record<string, TestTable>): Row[] 
     }
     case 'aggregate':
       return aggregate(plan, rows);
+    case 'window':
+      return window(plan, rows);
+    case 'unnest': {
+      const arrayOf = compile(plan.array);
+      return rows.flatMap((row): Row[] => {
+        const elements = (arrayOf(row) ?? []) as Value[];
+        if (elements.length === 0 && plan.keepsEmpty) return [[...row, null, null]];
+        return elements.map((element, index) => [...row, element, index + 1]);
+      });
+    }
     case 'sort':
       return rows.sort(orderBy(plan.keys, typesOf(plan)));
     case 'limit':

@@ -1,0 +1,54 @@
+import { elementType } from '../../base/types.ts';
+import type { Aggregation } from '../../expr/aggregation.ts';
+import { column } from '../../expr/build.ts';
+import { columnsIn } from '../../expr/expression.ts';
+import type { Aggregate } from '../../plan/plan.ts';
+import { typesOf } from '../../plan/shape.ts';
+import { combined, keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
+import { extend, isSpread, partitionsPerWorker, type Flow, type Planner } from './flow.ts';
+import type { AggregateStep, Shuffle } from './steps.ts';
+
+export function planAggregate(planner: Planner, plan: Aggregate): Flow {
+  const { keys, aggregations } = plan;
+  const distincts = aggregations.flatMap(({ kind, args }) => (kind === 'distinctCount' ? args : []));
+  const flow = planner.flow(plan.input, {
+    columns: columnsIn([...keys, ...aggregations.flatMap(({ args }) => args)]),
+    keyed: keyColumns([...keys, ...distincts]),
+    rows: Infinity,
+  });
+  const keyVarieties = keys.map((key) => varietyOf(key, flow.varieties));
+  const variety = combined(keyVarieties);
+  const likelyGroups = Math.min(variety.likely, flow.rows);
+  const common = { kind: 'aggregate', types: typesOf(plan), mostGroups: variety.most } as const;
+  const over = (source: Flow, step: Omit<AggregateStep, 'input'>): Flow => ({
+    ...extend(source, (input) => ({ ...step, input })),
+    rows: Math.max(1, Math.min(variety.most, flow.rows)),
+    varieties: [...keyVarieties, ...aggregations.map(() => UNKNOWN_VARIETY)],
+  });
+
+  const { workers, steps } = flow;
+  const phase = isSpread(flow) ? 'partial' : 'complete';
+  const first = over(flow, { ...common, phase, keys, aggregations, expectedRows: flow.rows / steps.length });
+  if (phase === 'complete') return first;
+
+  const finalKeys = keys.map(({ type }, index) => column(elementType(type), index));
+  const isSmall = keys.length === 0 || (likelyGroups <= planner.smallRows && distincts.length === 0);
+  const partitions = isSmall ? 1 : partitionsPerWorker(planner, likelyGroups, workers.length);
+  const shuffle: Shuffle = {
+    keys: finalKeys,
+    hashesValues: false,
+    receivers: workers,
+    partitionsPerWorker: partitions,
+  };
+  const merger = isSmall ? 'by the coordinator' : `in ${partitions * workers.length} hash partitions`;
+  planner.note(plan, () => `partial on each worker, merged ${merger}`);
+  return over(planner.close(first, isSmall ? undefined : shuffle), {
+    ...common,
+    phase: 'final',
+    keys: finalKeys,
+    aggregations: aggregations.map(
+      (one, at) => ({ ...one, args: [column(one.type, keys.length + at)] }) as Aggregation,
+    ),
+    expectedRows: likelyGroups / partitions,
+  });
+}

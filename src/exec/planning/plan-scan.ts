@@ -1,0 +1,64 @@
+import { operandsOf, type Expr } from '../../expr/expression.ts';
+import type { Scan } from '../../plan/plan.ts';
+import { BATCH_ROWS } from '../vectors/batch.ts';
+import { keyColumns, varietyOfColumn } from './estimate.ts';
+import { counted, type Flow, type Planner } from './flow.ts';
+import { planTableScan, type Demand, type TableScan } from './table-scan.ts';
+
+export function planScan(planner: Planner, scan: Scan, predicate: Expr | undefined, demand: Demand): Flow {
+  // A costly test is worth a table-wide dictionary only where every row is going to be tested.
+  const keyed = new Set([...demand.keyed, ...(predicate && demand.rows === Infinity ? textTested(predicate) : [])]);
+  const shareCount = planner.isWhole ? 1 : planner.workerCount;
+  const table = planTableScan(scan, predicate, { ...demand, keyed }, planner.segmentsOf(scan.table), shareCount);
+  const busy = table.segmentsByWorker.flatMap((segments, worker) => (segments.length > 0 ? [worker] : []));
+  const workers = planner.isWhole ? [] : busy;
+  planner.record(table);
+  planner.note(scan, () => describeScan(scan, table, workers.length));
+
+  const { columns } = scan;
+  const types = columns.map(({ type }) => type);
+  const batches = Math.ceil(table.rowsToScan / Math.max(1, busy.length) / BATCH_ROWS);
+  const sharedAs = new Map(table.shared.map(({ index }) => [index, planner.nextSharedName()]));
+  const common = {
+    kind: 'scan',
+    types,
+    columns,
+    conditions: table.conditions,
+    sharedAs,
+    projectedCount: demand.columns.size,
+    mayEndEarly: demand.rows < Infinity,
+  } as const;
+  const shares = busy.length > 0 ? busy.map((worker) => table.segmentsByWorker[worker]) : [[]];
+  return {
+    steps: shares.map((segments) => ({ ...common, segments })),
+    workers,
+    types,
+    rows: table.rowsToScan,
+    varieties: table.stored.map((stored) => varietyOfColumn(stored, table.rowsToScan)),
+    shared: table.shared.map(({ index, sources }) => ({
+      column: columns[index],
+      sharedAs: sharedAs.get(index)!,
+      batches,
+      sources,
+    })),
+    parts: Math.max(1, table.totalSegments),
+  };
+}
+
+/** The columns that a condition runs a pattern or a function over. */
+function textTested(condition: Expr): number[] {
+  if (condition.kind === 'like' || condition.kind === 'call') return [...keyColumns([condition])];
+  return operandsOf(condition).flatMap(textTested);
+}
+
+function describeScan({ columns }: Scan, scan: TableScan, workerCount: number): string {
+  const { totalSegments, prunedByValue, prunedByLimit, rowsToScan, shared } = scan;
+  const parts = [`${totalSegments - prunedByValue - prunedByLimit} of ${counted(totalSegments, 'segment')}`];
+  if (rowsToScan > 0) {
+    parts.push(`${counted(rowsToScan, 'row')} on ${workerCount > 0 ? counted(workerCount, 'worker') : 'each worker'}`);
+  }
+  if (prunedByValue > 0) parts.push(`${prunedByValue} pruned by min and max`);
+  if (prunedByLimit > 0) parts.push(`${prunedByLimit} pruned by the limit`);
+  if (shared.length > 0) parts.push(`table-wide ids for ${shared.map(({ index }) => columns[index].name).join(', ')}`);
+  return parts.join('; ');
+}

@@ -1,0 +1,88 @@
+import type { Extreme, Sum } from '../../expr/aggregation.ts';
+import type { Pick, Ranking, WindowFunction } from '../../expr/window.ts';
+import type { Arena } from '../../kernels/arena.ts';
+import { Fold } from '../../kernels/lanes.ts';
+import type { SortKey } from '../../plan/plan.ts';
+import { replaceNulls, sumOverflow, worstWord } from '../aggregate/numeric.ts';
+import type { Compiler } from '../evaluate/evaluator.ts';
+import { constantOf } from '../vectors/columns.ts';
+import { bytesOf, countOf, nonZero, nullUnless, rowsOf, validRows, zeroUnless } from '../vectors/masks.ts';
+import { flatten, sequence, shifted, take, takeIds } from '../vectors/take.ts';
+import { flatOf, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
+import { idsToWords, valuesOfWords, wordsOf } from '../vectors/words.ts';
+import { among, compileFrame, sizesOf, type Frames } from './frames.ts';
+import type { Layout } from './layout.ts';
+import { countDistinctInFrames, reduceFrames } from './row-by-row.ts';
+
+/** Gives the function's value for each row, in the layout's order. */
+export type WindowEvaluator = (layout: Layout) => Vector;
+
+export function compileWindowFunction(
+  call: WindowFunction,
+  orderBy: readonly SortKey[],
+  compiler: Compiler,
+): WindowEvaluator {
+  if (!('frame' in call)) return (layout) => longs(rank(call, layout), layout.rows.arena);
+  const framesOf = compileFrame(call.frame, orderBy, compiler);
+  const evaluators = call.args.map((arg) => compiler.value(arg));
+  return (layout) => {
+    const { arena } = layout.rows;
+    const frames = framesOf(layout);
+    const args = evaluators.map((evaluate) => evaluate(layout.rows));
+    switch (call.kind) {
+      case 'pick':
+        return pick(call, args[0], frames, arena);
+      case 'count':
+        return longs(sizesOf(among(args.length === 0 || validRows(args[0], arena), frames, arena), arena), arena);
+      case 'distinctCount':
+        return countDistinctInFrames(args[0], frames, arena);
+      case 'reduce':
+        return reduceFrames(call.type, compiler.functions.reducerOf(call), args, frames, arena);
+      default:
+        return fold(call, flatten(args[0], arena) as Flat, frames, arena);
+    }
+  };
+}
+
+function longs(counts: Ids, arena: Arena): Flat {
+  return flatOf('LONG', counts.count, idsToWords(counts, arena));
+}
+
+/** Each is the size of a frame that starts with the partition. */
+function rank({ kind }: Ranking, layout: Layout): Ids {
+  const { length, arena } = layout.rows;
+  const high = kind === 'rank' ? shifted(layout.peers.starts, 1, arena) : sequence(1, length, arena);
+  const frames = { low: layout.partitions.starts, high };
+  return sizesOf(kind === 'denseRank' ? among(layout.peers.firsts, frames, arena) : frames, arena);
+}
+
+function pick({ type, position, ignoresNulls }: Pick, arg: Vector, all: Frames, arena: Arena): Vector {
+  const { length } = arg;
+  const counted = !ignoresNulls || validRows(arg, arena);
+  if (Math.abs(position) > countOf(counted, length, arena)) return constantOf(type, null, length, arena);
+  const { low, high } = among(counted, all, arena);
+  const isLongEnough = sizesOf({ low: shifted(low, Math.abs(position) - 1, arena), high }, arena);
+  const exists = nonZero(isLongEnough, arena);
+  const places = position > 0 ? shifted(low, position - 1, arena) : shifted(high, position, arena);
+  let rows = zeroUnless(exists, places, arena);
+  if (counted !== true) rows = takeIds(rowsOf(bytesOf(counted, length, arena), length, arena), rows, arena);
+  return nullUnless(exists, take(arg, rows, arena), arena);
+}
+
+function fold({ kind, type }: Sum | Extreme, values: Flat, frames: Frames, arena: Arena): Vector {
+  const { length } = values;
+  const valid = values.valid || true;
+  const isSum = kind === 'sum';
+  const code = Fold[isSum ? (type === 'LONG' ? 'SUM_LONGS' : 'SUM_DOUBLES') : kind === 'max' ? 'GREATEST' : 'LEAST'];
+  const neutral = isSum ? 0n : worstWord(kind);
+  const neutralAt = (constantOf('LONG', neutral, 1, arena).entry as Flat).values;
+  const words = replaceNulls(isSum ? values.values : wordsOf(values, arena), valid, neutralAt, length, arena);
+  const [out, suffixes] = [arena.allocate(length * 8), arena.allocate(length * 8)];
+  const { low, high } = frames;
+  if (!arena.kernels.foldFrames(code, neutral, words, low.address, high.address, length, suffixes, out)) {
+    throw sumOverflow();
+  }
+  arena.release(suffixes);
+  const hasValues = nonZero(sizesOf(among(valid, frames, arena), arena), arena);
+  return flatOf(type, length, isSum ? out : valuesOfWords(type, out, length, arena), hasValues);
+}
