@@ -8,11 +8,13 @@ const FLAGS = [
   ...'-O3 --noAssert --runtime stub --enable simd --importMemory --bindings raw'.split(' '),
   // These warn of 64-bit memories and of vectors passed to JavaScript. We have neither.
   ...'--disableWarning 201 --disableWarning 112'.split(' '),
+  // For a profile that names each kernel.
+  ...(process.env.WASM_NAMES ? ['--debug'] : []),
 ];
 const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
 
 function fingerprint(folder) {
-  const hash = createHash('sha256').update(readFileSync(new URL(import.meta.url)));
+  const hash = createHash('sha256').update(readFileSync(new URL(import.meta.url))).update(FLAGS.join());
   for (const file of filesUnder(folder).filter((path) => path.endsWith('.ts'))) hash.update(readFileSync(file));
   return hash.digest('hex');
 }

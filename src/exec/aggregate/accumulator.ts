@@ -30,7 +30,7 @@ export class PerGroup {
   /** `initial` is the address of a new group's state; without it that is all zeros. */
   constructor(
     private readonly width: number,
-    private readonly grouping: Grouping,
+    protected readonly grouping: Grouping,
     private readonly arena: Arena,
     private readonly initial?: number,
   ) {
@@ -65,7 +65,14 @@ export class RowCounts extends PerGroup {
     const { address } = this;
     if (!groups.address) scratch.heap.i32[address >> 2] += countOf(rows, groups.count, scratch);
     else if (rows)
-      scratch.kernels.countRows(address, groups.address, groups.bytes, rows === true ? 0 : rows, groups.count);
+      scratch.kernels.countRows(
+        address,
+        this.grouping.size,
+        groups.address,
+        groups.bytes,
+        rows === true ? 0 : rows,
+        groups.count,
+      );
   }
 }
 

@@ -33,7 +33,7 @@ export class GroupTable {
     functions: FunctionRuntime,
     arena: Arena,
   ) {
-    this.grouping = groupingFor(sample.keys, step.expectedRows, arena);
+    this.grouping = groupingFor(sample.keys, step, arena);
     this.#rows = new RowCounts(this.grouping, arena);
     const context: AccumulatorContext = { arena, grouping: this.grouping, rows: this.#rows, phase: step.phase };
     const create = (aggregation: Aggregation, index: number): Accumulator => {

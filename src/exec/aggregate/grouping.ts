@@ -1,5 +1,6 @@
 import type { Arena } from '../../kernels/arena.ts';
 import { idBytesFor } from '../../vector/column.ts';
+import type { AggregateStep } from '../planning/steps.ts';
 import { Interner } from '../vectors/interner.ts';
 import { flatOf, idsAt, type Ids, type Vector } from '../vectors/vector.ts';
 import { coderFor, type KeyCoder } from './key-coder.ts';
@@ -15,12 +16,18 @@ export interface Grouping {
 }
 
 /** The most groups that are laid out densely, however many rows there are. */
-const MOST_DENSE_GROUPS = 2 ** 24;
+export const MOST_DENSE_GROUPS = 2 ** 24;
 const ALWAYS_DENSE_GROUPS = 2 ** 16;
 
 /** `samples` are any batch of the keys. A dense table is used unless most of it would stay empty. */
-export function groupingFor(samples: readonly Vector[], expectedRows: number, arena: Arena): Grouping {
-  const coders = samples.map((sample) => coderFor(sample, arena));
+export function groupingFor(
+  samples: readonly Vector[],
+  { expectedRows, phase }: AggregateStep,
+  arena: Arena,
+): Grouping {
+  // Only the final phase has a fair guess at its groups.
+  const expected = phase === 'final' ? Math.min(Math.ceil(expectedRows), ALWAYS_DENSE_GROUPS * 2) : 0;
+  const coders = samples.map((sample) => coderFor(sample, arena, samples.length === 1 ? expected : 0));
   if (coders.length === 0) return ONE_GROUP;
   if (coders.length === 1 && !coders[0].isFixed) return byCode(coders[0]);
 
@@ -28,7 +35,8 @@ export function groupingFor(samples: readonly Vector[], expectedRows: number, ar
   const last = fields.at(-1)!;
   const size = 2 ** last.shift * coders.at(-1)!.size;
   const limit = Math.min(MOST_DENSE_GROUPS, Math.max(ALWAYS_DENSE_GROUPS, expectedRows * 4));
-  if (last.word > 0 || size > limit || coders.some((coder) => !coder.isFixed)) return hashed(coders, fields, arena);
+  if (last.word > 0 || size > limit || coders.some((coder) => !coder.isFixed))
+    return hashed(coders, fields, expected, arena);
   return coders.length === 1 ? byCode(coders[0]) : dense(coders, fields, size);
 }
 
@@ -90,20 +98,21 @@ function dense(coders: readonly KeyCoder[], fields: readonly Field[], size: numb
     size,
     isDense: true,
     assign(keys, length, scratch): Ids {
-      const groups = scratch.allocate(length * 4);
+      const width = size <= 2 ** 16 ? 2 : 4;
+      const groups = scratch.allocate(length * width);
       coders.forEach((coder, index) => {
         const { address, bytes } = coder.encode(keys[index], scratch);
-        scratch.kernels.packCodes(groups, 4, address, bytes, fields[index].shift, length);
+        scratch.kernels.packCodes(groups, width, address, bytes, fields[index].shift, length);
       });
-      return idsAt(groups, length);
+      return idsAt(groups, length, width);
     },
     keyOf: (index, { address, count }, scratch) =>
       coders[index].decode(unpack(address, 4, fields[index], count, scratch), scratch),
   };
 }
 
-function hashed(coders: readonly KeyCoder[], fields: readonly Field[], arena: Arena): Grouping {
-  const tables = Array.from({ length: fields.at(-1)!.word + 1 }, () => Interner.create('LONG', arena));
+function hashed(coders: readonly KeyCoder[], fields: readonly Field[], expected: number, arena: Arena): Grouping {
+  const tables = Array.from({ length: fields.at(-1)!.word + 1 }, () => Interner.create('LONG', arena, expected));
   return {
     get size(): number {
       return tables.at(-1)!.size;

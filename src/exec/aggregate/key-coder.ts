@@ -18,8 +18,8 @@ export interface KeyCoder {
 }
 
 /** `sample` is any batch of the key. */
-export function coderFor(sample: Vector, arena: Arena): KeyCoder {
-  return isShared(sample) ? sharedIds(sample.dictionary) : new InterningCoder(sample.type, arena);
+export function coderFor(sample: Vector, arena: Arena, expected: number = 0): KeyCoder {
+  return isShared(sample) ? sharedIds(sample.dictionary) : new InterningCoder(sample.type, arena, expected);
 }
 
 function sharedIds(dictionary: Dictionary): KeyCoder {
@@ -40,8 +40,8 @@ export class InterningCoder implements KeyCoder {
   readonly #translation: Growable;
   #translated: Dictionary | undefined;
 
-  constructor(type: SqlType, arena: Arena) {
-    this.#interner = Interner.create(type, arena);
+  constructor(type: SqlType, arena: Arena, expected: number = 0) {
+    this.#interner = Interner.create(type, arena, expected);
     this.#translation = new Growable(arena);
   }
 

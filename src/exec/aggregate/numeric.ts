@@ -1,10 +1,11 @@
 import { TastevinError } from '../../base/errors.ts';
 import type { Count, Extreme, Sum } from '../../expr/aggregation.ts';
 import type { Arena } from '../../kernels/arena.ts';
+import { lastResult } from '../vectors/batch.ts';
 import { constantOf } from '../vectors/columns.ts';
 import { validRows, type Mask } from '../vectors/masks.ts';
-import { flatten } from '../vectors/take.ts';
-import { flatOf, idsAt, type Flat, type Vector } from '../vectors/vector.ts';
+import { flatten, gather, slice, widen } from '../vectors/take.ts';
+import { favoursEntries, flatOf, idsAt, type Flat, type Plain, type Vector } from '../vectors/vector.ts';
 import { idsToWords, valuesOfWords, wordsOf } from '../vectors/words.ts';
 import { PerGroup, ValueCounts, type Accumulator, type AccumulatorContext } from './accumulator.ts';
 
@@ -17,18 +18,53 @@ export function counting(context: AccumulatorContext): Accumulator {
   };
 }
 
+/** Numbers to add, with zero for null. */
+interface Terms {
+  readonly address: number;
+  /** For integers, a bound on their absolute values. */
+  readonly magnitude: number;
+}
+
 export function summing({ type }: Sum | Count, context: AccumulatorContext): Accumulator {
   const counts = new ValueCounts(context);
   const sums = new PerGroup(8, context.grouping, context.arena);
   const zero = context.arena.filled(16, 0);
+  const { kernels } = context.arena;
+  const termsOf = (values: Flat, arena: Arena): Terms => {
+    const address = replaceNulls(values.values, values.valid || true, zero, values.length, arena);
+    return { address, magnitude: type === 'LONG' ? kernels.magnitudeOf(address, values.length) : 0 };
+  };
+  const kept = context.arena.child();
+  const termsOfEntries = lastResult((entries: Plain) => {
+    kept.reset();
+    return termsOf(entries as Flat, kept);
+  });
+  /** No sum is further from zero. While that is far from overflow, nothing needs checking. */
+  let bound = 0;
   return {
     add([arg], groups, scratch): void {
-      const { values, valid } = flatten(arg, scratch) as Flat;
       const { address, bytes, count } = groups;
-      counts.add(valid || true, groups, scratch);
-      const terms = replaceNulls(values, valid || true, zero, count, scratch);
-      if (type === 'DOUBLE') scratch.kernels.sumDoubles(sums.address, address, bytes, terms, count);
-      else if (!scratch.kernels.sumLongs(sums.address, address, bytes, terms, count)) throw sumOverflow();
+      const vector = arg.kind === 'coded' && favoursEntries(arg) ? arg : flatten(arg, scratch);
+      const picks = vector.kind === 'coded' ? vector.ids : undefined;
+      const terms =
+        vector.kind === 'coded' ? termsOfEntries(vector.dictionary.entries) : termsOf(vector as Flat, scratch);
+      counts.add(validRows(vector, scratch), groups, scratch);
+      bound += terms.magnitude * count;
+      if (bound < 2 ** 62) {
+        kernels.sum(
+          type === 'LONG',
+          sums.address,
+          address,
+          bytes,
+          terms.address,
+          picks?.address ?? 0,
+          picks?.bytes ?? 0,
+          count,
+        );
+        return;
+      }
+      const values = picks ? gather(terms.address, 8, picks, scratch) : terms.address;
+      if (!kernels.sumLongsChecked(sums.address, address && widen(groups, scratch), values, count)) throw sumOverflow();
     },
     read: (groups, scratch) => flatOf(type, groups.count, sums.pick(groups, scratch), counts.validOf(groups, scratch)),
   };
@@ -53,9 +89,8 @@ export function keepingExtreme({ kind, type }: Extreme, context: AccumulatorCont
   const best = new PerGroup(8, context.grouping, context.arena, worst.values);
   return {
     add([arg], groups, scratch): void {
-      let values = flatten(arg, scratch) as Flat;
+      const values = groups.address ? (flatten(arg, scratch) as Flat) : shortlist(arg, isMax, scratch);
       counts.add(values.valid || true, groups, scratch);
-      if (!groups.address) values = shortlist(values, isMax, scratch);
       const words = replaceNulls(wordsOf(values, scratch), values.valid || true, worst.values, values.length, scratch);
       scratch.kernels.extremeWords(best.address, isMax, groups.address, groups.bytes, words, values.length);
     },
@@ -66,8 +101,13 @@ export function keepingExtreme({ kind, type }: Extreme, context: AccumulatorCont
   };
 }
 
-/** The one double of a batch that can win, if SIMD can tell which; else the whole batch. */
-function shortlist(values: Flat, isMax: boolean, scratch: Arena): Flat {
+/** The one value of a batch that can win, if it has no null and SIMD can tell which; else the whole batch. */
+function shortlist(vector: Vector, isMax: boolean, scratch: Arena): Flat {
+  if (vector.kind === 'coded' && vector.dictionary.isSorted && !vector.dictionary.entries.valid) {
+    const { address, bytes, count } = vector.ids;
+    return slice(vector.dictionary.entries, scratch.kernels.extremeId(isMax, address, bytes, count), 1) as Flat;
+  }
+  const values = flatten(vector, scratch) as Flat;
   if (values.type !== 'DOUBLE' || values.valid) return values;
   const extreme = scratch.kernels.extremeDouble(isMax, values.values, values.length);
   return Number.isNaN(extreme) ? values : flatOf('DOUBLE', 1, scratch.copyOf(Float64Array.of(extreme)));

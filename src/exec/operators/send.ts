@@ -3,11 +3,12 @@ import type { Arena } from '../../kernels/arena.ts';
 import { createCompiler } from '../evaluate/compile.ts';
 import type { Evaluator } from '../evaluate/evaluator.ts';
 import type { Shuffle } from '../planning/steps.ts';
-import { RowBuffer, type Batch } from '../vectors/batch.ts';
+import { BATCH_ROWS, RowBuffer, type Batch } from '../vectors/batch.ts';
+import { VectorBuilder } from '../vectors/builder.ts';
 import { constantOf, exportColumn } from '../vectors/columns.ts';
-import { take } from '../vectors/take.ts';
-import { idsAt, isShared, unshared, type Vector } from '../vectors/vector.ts';
-import { flatKey, idsToWords, wordsOf } from '../vectors/words.ts';
+import { take, widen } from '../vectors/take.ts';
+import { idsAt, isShared, unshared, type Coded, type Vector } from '../vectors/vector.ts';
+import { flatKey, wordsOf } from '../vectors/words.ts';
 import type { Batches, QueryContext } from './context.ts';
 import { pack, transferablesOf, type Parcel } from './parcel.ts';
 
@@ -15,6 +16,7 @@ import { pack, transferablesOf, type Parcel } from './parcel.ts';
 const MOST_SENT_BYTES = 2 ** 30;
 /** Rows are partitioned this many at a time, so that each partition's share is worth a batch. */
 const SHUFFLE_ROWS = 262_144;
+const LEAST_RUNS_PER_WORKER = 16;
 
 /** The parcels of one stage, for each worker that gets some. */
 export class Outbox {
@@ -67,6 +69,11 @@ export async function shuffle(input: Batches, route: Route, context: QueryContex
     memory.reset();
   };
   for await (const batch of input) {
+    const key = route.isByIdRuns ? keys[0](batch) : undefined;
+    if (key && isShared(key)) {
+      dealByIdRuns(batch, key, route, outbox, context);
+      continue;
+    }
     const types = buffer ? [] : columnsOf(batch, route.columnCount).map(({ type }) => type);
     buffer ??= new RowBuffer(types, memory);
     buffer.append(batch);
@@ -112,12 +119,46 @@ function deal(rows: Batch, keys: readonly Evaluator[], route: Route, outbox: Out
   }
 }
 
+/** A dense table's groups come in the order of their ids, so most batches go whole to one worker, and merge in order. */
+function dealByIdRuns(
+  batch: Batch,
+  { ids, dictionary }: Coded,
+  route: Route,
+  outbox: Outbox,
+  context: QueryContext,
+): void {
+  const { length, arena } = batch;
+  const { receivers } = route;
+  const runLength = Math.min(BATCH_ROWS, dictionary.entries.length / receivers.length / LEAST_RUNS_PER_WORKER);
+  const shift = Math.max(0, Math.floor(Math.log2(runLength)));
+  const wide = widen(ids, arena);
+  for (const [receiver, worker] of receivers.entries()) {
+    const mask = arena.allocate(length);
+    arena.kernels.markDealt(wide, length, shift, receivers.length, receiver, mask);
+    const rows = batch.filter(mask);
+    if (rows.length === 0) continue;
+    const bounds = [0, rows.length];
+    const vectors = columnsOf(rows, route.columnCount);
+    if (worker !== route.self) {
+      outbox.add(receiver, { position: 0, bounds, columns: vectors.map((vector) => pack(vector, arena)) });
+      continue;
+    }
+    const own = context.arena.child();
+    const copies = vectors.map((vector) => {
+      const copy = new VectorBuilder(vector.type, own);
+      copy.append(vector, arena);
+      return copy.build();
+    });
+    context.receive(route.stage, [{ bounds, vectors: copies, arena: own }]);
+  }
+}
+
 /** Equal keys hash alike on every worker. */
 function hashRows(keys: readonly Vector[], length: number, arena: Arena): number {
   const hashes = arena.filled(length * 4, 0);
   for (const vector of keys) {
     if (isShared(vector)) {
-      arena.kernels.hashWords(hashes, idsToWords(vector.ids, arena), 0, length);
+      arena.kernels.hashIds(hashes, vector.ids.address, vector.ids.bytes, length);
       continue;
     }
     const key = flatKey(vector, arena);

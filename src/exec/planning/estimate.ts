@@ -10,6 +10,8 @@ export interface Variety {
   readonly most: number;
   /** The distance from the least integer to the greatest. */
   readonly span?: number;
+  /** Whether it is likely to come as table-wide ids. */
+  readonly isShared?: boolean;
 }
 
 export const UNKNOWN_VARIETY: Variety = { likely: Infinity, most: Infinity };
@@ -33,7 +35,7 @@ export function varietyOfColumn(stored: readonly (ColumnMeta | undefined)[], row
 
 export function varietyOf(expr: Expr, columns: readonly Variety[]): Variety {
   if (expr.kind === 'column') return columns[expr.index];
-  if (expr.kind === 'cast') return varietyOf(expr.args[0], columns);
+  if (expr.kind === 'cast') return { ...varietyOf(expr.args[0], columns), isShared: false };
   if (expr.kind === 'bucket') {
     const { span = Infinity, likely, most } = varietyOf(expr.args[0], columns);
     // Beside the two ends, there is null, and the default value that stands for it.

@@ -4,6 +4,7 @@ import { column } from '../../expr/build.ts';
 import { columnsIn } from '../../expr/expression.ts';
 import type { Aggregate } from '../../plan/plan.ts';
 import { typesOf } from '../../plan/shape.ts';
+import { MOST_DENSE_GROUPS } from '../aggregate/grouping.ts';
 import { combined, keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
 import { extend, isSpread, partitionsPerWorker, type Flow, type Planner } from './flow.ts';
 import type { AggregateStep, Shuffle } from './steps.ts';
@@ -33,14 +34,16 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
 
   const finalKeys = keys.map(({ type }, index) => column(elementType(type), index));
   const isSmall = keys.length === 0 || (likelyGroups <= planner.smallRows && distincts.length === 0);
-  const partitions = isSmall ? 1 : partitionsPerWorker(planner, likelyGroups, workers.length);
+  const isByIdRuns = keys.length === 1 && keyVarieties[0].isShared === true && likelyGroups <= MOST_DENSE_GROUPS;
+  const partitions = isSmall || isByIdRuns ? 1 : partitionsPerWorker(planner, likelyGroups, workers.length);
   const shuffle: Shuffle = {
     keys: finalKeys,
     hashesValues: false,
+    isByIdRuns,
     receivers: workers,
     partitionsPerWorker: partitions,
   };
-  const merger = isSmall ? 'by the coordinator' : `in ${partitions * workers.length} hash partitions`;
+  const merger = isSmall ? 'by the coordinator' : `in ${partitions * workers.length} partitions`;
   planner.note(plan, () => `partial on each worker, merged ${merger}`);
   return over(planner.close(first, isSmall ? undefined : shuffle), {
     ...common,
@@ -49,6 +52,6 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
     aggregations: aggregations.map(
       (one, at) => ({ ...one, args: [column(one.type, keys.length + at)] }) as Aggregation,
     ),
-    expectedRows: likelyGroups / partitions,
+    expectedRows: isSmall || isByIdRuns ? likelyGroups : likelyGroups / partitions / workers.length,
   });
 }

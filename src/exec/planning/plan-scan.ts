@@ -34,7 +34,10 @@ export function planScan(planner: Planner, scan: Scan, predicate: Expr | undefin
     workers,
     types,
     rows: table.rowsToScan,
-    varieties: table.stored.map((stored) => varietyOfColumn(stored, table.rowsToScan)),
+    varieties: table.stored.map((stored, index) => ({
+      ...varietyOfColumn(stored, table.rowsToScan),
+      isShared: sharedAs.has(index),
+    })),
     shared: table.shared.map(({ index, sources }) => ({
       column: columns[index],
       sharedAs: sharedAs.get(index)!,

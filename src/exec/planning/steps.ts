@@ -142,6 +142,8 @@ export interface Shuffle {
   readonly keys: readonly Expr[];
   /** Whether the rows must meet those of another stage, so that table-wide ids will not do for hashing. */
   readonly hashesValues: boolean;
+  /** For one key and one partition a worker: if the key has table-wide ids, runs of them are dealt out unhashed. */
+  readonly isByIdRuns?: boolean;
   readonly receivers: readonly number[];
   readonly partitionsPerWorker: number;
 }

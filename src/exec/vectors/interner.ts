@@ -15,10 +15,12 @@ export abstract class Interner {
   constructor(
     protected readonly type: SqlType,
     protected readonly arena: Arena,
+    protected readonly expected: number,
   ) {}
 
-  static create(type: SqlType, arena: Arena): Interner {
-    return widthOf(type) > 0 ? new WordInterner(type, arena) : new BytesInterner(type, arena);
+  /** With room for the `expected` number of values from the start. */
+  static create(type: SqlType, arena: Arena, expected: number = 0): Interner {
+    return new (widthOf(type) > 0 ? WordInterner : BytesInterner)(type, arena, expected);
   }
 
   /** The address of each row's 32-bit number. When not adding, that of an unknown value is 0. */
@@ -29,7 +31,7 @@ export abstract class Interner {
   protected makeRoom(count: number, keys: number, areHashes: boolean): void {
     if ((this.size + count) * 2 <= this.slotCount) return;
     if (this.slots) this.arena.release(this.slots);
-    this.slotCount = 2 ** Math.ceil(Math.log2((this.size + count) * 3));
+    this.slotCount = 2 ** Math.ceil(Math.log2(Math.max(this.size + count, this.expected) * 3));
     this.slots = this.arena.filled(this.slotCount * 4, 0);
     this.arena.kernels.rehash(this.slots, this.slotCount, keys, this.size, areHashes);
   }
@@ -42,7 +44,7 @@ class WordInterner extends Interner {
     const { length } = vector;
     const room = add ? length : 0;
     const isNew = !this.#keys.address;
-    const keys = this.#keys.reserve((this.size + room) * 8);
+    const keys = this.#keys.reserve(Math.max(this.size + room, this.expected) * 8);
     if (isNew) scratch.heap.u8.fill(0, keys, keys + 8);
     this.makeRoom(room, keys, false);
     const words = wordsOf(vector, scratch);

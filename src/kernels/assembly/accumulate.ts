@@ -1,24 +1,92 @@
 // Each kernel folds a batch into an array with one state for each group. `groups` is 0 when all rows are in group 0.
+// Updates of one state wait for each other, so sixteen rows of one group, as in a time bucket, are folded first.
 import { at, put } from './lanes';
+import { countMask } from './masks';
+
+/** Up to this many groups, a SIMD pass for each beats one scalar pass for all. */
+const FEW_GROUPS: u32 = 12;
+
+function areSixteenEqual<Id>(ids: usize): bool {
+  if (load<Id>(ids) !== load<Id>(ids, 15 * sizeof<Id>())) return false;
+  const first = v128.load_splat<Id>(ids);
+  let differences = v128.xor(v128.load(ids), first);
+  for (let place: usize = 16; place < 16 * sizeof<Id>(); place += 16) {
+    differences = v128.or(differences, v128.xor(v128.load(ids + place), first));
+  }
+  return !v128.any_true(differences);
+}
+
+/** Whether the first rows come in long runs of one group. If not, looking for runs is only a cost. */
+function hasRuns<Id>(groups: usize, count: usize): bool {
+  let runs = 0;
+  for (let i: usize = 0; i + 16 <= min<usize>(count, 256); i += 16) {
+    runs += i32(areSixteenEqual<Id>(groups + (i << alignof<Id>())));
+  }
+  return runs >= 4;
+}
+
+function addTo<T>(states: usize, group: usize, value: T): void {
+  put<T>(states, group, at<T>(states, group) + value);
+}
 
 function countWith<Id>(counts: usize, groups: usize, mask: usize, count: usize): void {
+  let i: usize = 0;
   if (mask) {
-    for (let i: usize = 0; i < count; i++) {
-      const group = <usize>at<Id>(groups, i);
-      put<u32>(counts, group, at<u32>(counts, group) + load<u8>(mask + i));
-    }
+    for (; i < count; i++) addTo<u32>(counts, at<Id>(groups, i), load<u8>(mask + i));
     return;
   }
-  for (let i: usize = 0; i < count; i++) {
-    const group = <usize>at<Id>(groups, i);
-    put<u32>(counts, group, at<u32>(counts, group) + 1);
+  for (const end = hasRuns<Id>(groups, count) ? count & ~15 : 0; i < end; i += 16) {
+    if (areSixteenEqual<Id>(groups + (i << alignof<Id>()))) addTo<u32>(counts, at<Id>(groups, i), 16);
+    else for (let row = i; row < i + 16; row++) addTo<u32>(counts, at<Id>(groups, row), 1);
+  }
+  for (; i + 4 <= count; i += 4) {
+    const four = groups + (i << alignof<Id>());
+    addTo<u32>(counts, load<Id>(four), 1);
+    addTo<u32>(counts, load<Id>(four, sizeof<Id>()), 1);
+    addTo<u32>(counts, load<Id>(four, 2 * sizeof<Id>()), 1);
+    addTo<u32>(counts, load<Id>(four, 3 * sizeof<Id>()), 1);
+  }
+  for (; i < count; i++) addTo<u32>(counts, at<Id>(groups, i), 1);
+}
+
+const TALLIES = memory.data(16, 16);
+
+function hitsOf(groups: usize, mask: usize, i: usize, wanted: v128): v128 {
+  const hits = i8x16.eq(v128.load(groups + i), wanted);
+  return mask ? v128.and(hits, v128.load(mask + i)) : i8x16.neg(hits);
+}
+
+/** `count` is a multiple of 32. */
+function countFew(counts: usize, groupCount: u32, groups: usize, mask: usize, count: usize): void {
+  // Byte lanes are emptied before they can overflow.
+  for (let start: usize = 0; start < count; start += 32 * 127) {
+    const end = min(start + 32 * 127, count);
+    for (let group: u32 = 0; group < groupCount; group++) {
+      const wanted = i8x16.splat(<i8>group);
+      let lanes = i8x16.splat(0);
+      for (let i = start; i < end; i += 32) {
+        lanes = i8x16.add(lanes, i8x16.add(hitsOf(groups, mask, i, wanted), hitsOf(groups, mask, i + 16, wanted)));
+      }
+      v128.store(TALLIES, lanes);
+      addTo<u32>(counts, group, countMask(TALLIES, 16));
+    }
   }
 }
 
 /** Counts each group's rows, or those set in `mask` if there is one. */
-export function countRows(counts: usize, groups: usize, idBytes: i32, mask: usize, count: usize): void {
-  if (idBytes === 1) countWith<u8>(counts, groups, mask, count);
-  else if (idBytes === 2) countWith<u16>(counts, groups, mask, count);
+export function countRows(
+  counts: usize,
+  groupCount: u32,
+  groups: usize,
+  idBytes: i32,
+  mask: usize,
+  count: usize,
+): void {
+  if (idBytes === 1) {
+    const done = groupCount <= FEW_GROUPS ? count & ~31 : 0;
+    countFew(counts, groupCount, groups, mask, done);
+    countWith<u8>(counts, groups + done, mask ? mask + done : 0, count - done);
+  } else if (idBytes === 2) countWith<u16>(counts, groups, mask, count);
   else countWith<u32>(counts, groups, mask, count);
 }
 
@@ -28,110 +96,117 @@ export function subtractCounts(a: usize, b: usize, count: usize, out: usize): vo
   }
 }
 
-function sumDoublesWith<Id>(sums: usize, groups: usize, values: usize, count: usize): void {
-  for (let i: usize = 0; i < count; i++) {
-    const group = <usize>at<Id>(groups, i);
-    put<f64>(sums, group, at<f64>(sums, group) + at<f64>(values, i));
-  }
+/** As the type of a sum's picks: it has none, and each row has its own value. */
+type NoPicks = u64;
+
+function term<T, Pick>(values: usize, picks: usize, i: usize): T {
+  return at<T>(values, sizeof<Pick>() === sizeof<NoPicks>() ? i : <usize>at<Pick>(picks, i));
 }
 
-function totalDoubles(values: usize, count: usize): f64 {
-  let a = f64x2.splat(0);
-  let b = a;
-  let c = a;
-  let d = a;
+function total<T, Pick>(values: usize, picks: usize, i: usize, end: usize): T {
+  let a: T = 0;
+  let b: T = 0;
+  if (sizeof<Pick>() === sizeof<NoPicks>()) {
+    let low = i64x2.splat(0);
+    let high = low;
+    for (; i + 8 <= end; i += 8) {
+      const from = values + (i << 3);
+      low = v128.add<T>(low, v128.add<T>(v128.load(from), v128.load(from, 16)));
+      high = v128.add<T>(high, v128.add<T>(v128.load(from, 32), v128.load(from, 48)));
+    }
+    a = v128.extract_lane<T>(v128.add<T>(low, high), 0);
+    b = v128.extract_lane<T>(v128.add<T>(low, high), 1);
+  } else {
+    for (; i + 4 <= end; i += 4) {
+      const four = picks + (i << alignof<Pick>());
+      a += at<T>(values, <usize>load<Pick>(four)) + at<T>(values, <usize>load<Pick>(four, sizeof<Pick>()));
+      b +=
+        at<T>(values, <usize>load<Pick>(four, 2 * sizeof<Pick>())) +
+        at<T>(values, <usize>load<Pick>(four, 3 * sizeof<Pick>()));
+    }
+  }
+  for (; i < end; i++) a += term<T, Pick>(values, picks, i);
+  return a + b;
+}
+
+function sumWith<T, Pick, Id>(sums: usize, groups: usize, values: usize, picks: usize, count: usize): void {
   let i: usize = 0;
-  for (; i + 8 <= count; i += 8) {
-    const from = values + (i << 3);
-    a = f64x2.add(a, v128.load(from));
-    b = f64x2.add(b, v128.load(from, 16));
-    c = f64x2.add(c, v128.load(from, 32));
-    d = f64x2.add(d, v128.load(from, 48));
+  for (const end = hasRuns<Id>(groups, count) ? count & ~15 : 0; i < end; i += 16) {
+    if (areSixteenEqual<Id>(groups + (i << alignof<Id>()))) {
+      addTo<T>(sums, at<Id>(groups, i), total<T, Pick>(values, picks, i, i + 16));
+    } else {
+      for (let row = i; row < i + 16; row++) addTo<T>(sums, at<Id>(groups, row), term<T, Pick>(values, picks, row));
+    }
   }
-  const lanes = f64x2.add(f64x2.add(a, b), f64x2.add(c, d));
-  let total = f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
-  for (; i < count; i++) total += at<f64>(values, i);
-  return total;
+  for (; i + 2 <= count; i += 2) {
+    const first = term<T, Pick>(values, picks, i);
+    const second = term<T, Pick>(values, picks, i + 1);
+    const two = groups + (i << alignof<Id>());
+    addTo<T>(sums, load<Id>(two), first);
+    addTo<T>(sums, load<Id>(two, sizeof<Id>()), second);
+  }
+  if (i < count) addTo<T>(sums, at<Id>(groups, i), term<T, Pick>(values, picks, i));
 }
 
-export function sumDoubles(sums: usize, groups: usize, idBytes: i32, values: usize, count: usize): void {
-  if (!groups) store<f64>(sums, load<f64>(sums) + totalDoubles(values, count));
-  else if (idBytes === 1) sumDoublesWith<u8>(sums, groups, values, count);
-  else if (idBytes === 2) sumDoublesWith<u16>(sums, groups, values, count);
-  else sumDoublesWith<u32>(sums, groups, values, count);
+function sumPicked<T, Pick>(sums: usize, groups: usize, idBytes: i32, values: usize, picks: usize, count: usize): void {
+  if (!groups) addTo<T>(sums, 0, total<T, Pick>(values, picks, 0, count));
+  else if (idBytes === 1) sumWith<T, Pick, u8>(sums, groups, values, picks, count);
+  else if (idBytes === 2) sumWith<T, Pick, u16>(sums, groups, values, picks, count);
+  else sumWith<T, Pick, u32>(sums, groups, values, picks, count);
 }
 
-/** Adds to a sum, and returns a word whose sign bit tells of an overflow. */
-function addLong(sums: usize, group: usize, value: i64): i64 {
-  const before = at<i64>(sums, group);
-  const after = before + value;
-  put<i64>(sums, group, after);
-  return (before ^ after) & (value ^ after);
+function sumOf<T>(
+  sums: usize,
+  groups: usize,
+  idBytes: i32,
+  values: usize,
+  picks: usize,
+  pickBytes: i32,
+  count: usize,
+): void {
+  if (!picks) sumPicked<T, NoPicks>(sums, groups, idBytes, values, picks, count);
+  else if (pickBytes === 1) sumPicked<T, u8>(sums, groups, idBytes, values, picks, count);
+  else if (pickBytes === 2) sumPicked<T, u16>(sums, groups, idBytes, values, picks, count);
+  else sumPicked<T, u32>(sums, groups, idBytes, values, picks, count);
 }
 
-function sumLongsWith<Id>(sums: usize, groups: usize, values: usize, count: usize): bool {
+/** Adds doubles, or 64-bit integers that cannot overflow. If there are `picks`, the values are their dictionary. */
+export function sum(
+  areLongs: bool,
+  sums: usize,
+  groups: usize,
+  idBytes: i32,
+  values: usize,
+  picks: usize,
+  pickBytes: i32,
+  count: usize,
+): void {
+  if (areLongs) sumOf<i64>(sums, groups, idBytes, values, picks, pickBytes, count);
+  else sumOf<f64>(sums, groups, idBytes, values, picks, pickBytes, count);
+}
+
+/** At least the greatest absolute value of some 64-bit integers, and at most twice it plus one. */
+export function magnitudeOf(values: usize, count: usize): f64 {
+  let lanes = i64x2.splat(0);
+  let i: usize = 0;
+  for (; i + 2 <= count; i += 2) {
+    const two = v128.load(values + (i << 3));
+    lanes = v128.or(lanes, v128.xor(two, i64x2.shr_s(two, 63)));
+  }
+  let bits = i64x2.extract_lane(lanes, 0) | i64x2.extract_lane(lanes, 1);
+  if (i < count) bits |= at<i64>(values, i) ^ (at<i64>(values, i) >> 63);
+  return f64(bits) + 1;
+}
+
+/** For 32-bit groups. False if a sum overflows. */
+export function sumLongsChecked(sums: usize, groups: usize, values: usize, count: usize): bool {
   let overflow: i64 = 0;
-  for (let i: usize = 0; i < count; i++) overflow |= addLong(sums, <usize>at<Id>(groups, i), at<i64>(values, i));
-  return overflow >= 0;
-}
-
-function totalLongs(sum: usize, values: usize, count: usize): bool {
-  // A batch of values under 2^40 cannot overflow, so they are added unchecked and their size is checked afterwards.
-  const bias = i64x2.splat((<i64>1) << 40);
-  let total = i64x2.splat(0);
-  let bits = total;
-  let i: usize = 0;
-  for (const end = min<usize>(count, 1 << 20); i + 4 <= end; i += 4) {
-    const a = v128.load(values + (i << 3));
-    const b = v128.load(values + (i << 3), 16);
-    total = i64x2.add(total, i64x2.add(a, b));
-    bits = v128.or(bits, v128.or(i64x2.add(a, bias), i64x2.add(b, bias)));
-  }
-  let overflow: i64 = 0;
-  if (v128.any_true(i64x2.shr_u(bits, 41))) i = 0;
-  else overflow = addLong(sum, 0, i64x2.extract_lane(total, 0) + i64x2.extract_lane(total, 1));
-  for (; i < count; i++) overflow |= addLong(sum, 0, at<i64>(values, i));
-  return overflow >= 0;
-}
-
-/** False if a sum overflows. */
-export function sumLongs(sums: usize, groups: usize, idBytes: i32, values: usize, count: usize): bool {
-  if (!groups) return totalLongs(sums, values, count);
-  if (idBytes === 1) return sumLongsWith<u8>(sums, groups, values, count);
-  if (idBytes === 2) return sumLongsWith<u16>(sums, groups, values, count);
-  return sumLongsWith<u32>(sums, groups, values, count);
-}
-
-function extremeWith<Id>(best: usize, flip: i64, groups: usize, words: usize, count: usize): void {
   for (let i: usize = 0; i < count; i++) {
-    const group = groups ? <usize>at<Id>(groups, i) : 0;
-    const word = at<i64>(words, i);
-    if ((word ^ flip) > (at<i64>(best, group) ^ flip)) put<i64>(best, group, word);
+    const group = groups ? at<u32>(groups, i) : 0;
+    const before = at<i64>(sums, group);
+    const after = before + at<i64>(values, i);
+    put<i64>(sums, group, after);
+    overflow |= (before ^ after) & (at<i64>(values, i) ^ after);
   }
-}
-
-/** Keeps each group's greatest or least word. */
-export function extremeWords(best: usize, isMax: bool, groups: usize, idBytes: i32, words: usize, count: usize): void {
-  const flip: i64 = isMax ? 0 : -1;
-  if (idBytes === 1) extremeWith<u8>(best, flip, groups, words, count);
-  else if (idBytes === 2) extremeWith<u16>(best, flip, groups, words, count);
-  else extremeWith<u32>(best, flip, groups, words, count);
-}
-
-/** The greatest or least of some doubles, or NaN if they hold one. */
-export function extremeDouble(isMax: bool, values: usize, count: usize): f64 {
-  let a = v128.load64_splat(values);
-  let b = a;
-  let i: usize = 0;
-  for (; i + 4 <= count; i += 4) {
-    const from = values + (i << 3);
-    a = isMax ? f64x2.max(a, v128.load(from)) : f64x2.min(a, v128.load(from));
-    b = isMax ? f64x2.max(b, v128.load(from, 16)) : f64x2.min(b, v128.load(from, 16));
-  }
-  a = isMax ? f64x2.max(a, b) : f64x2.min(a, b);
-  const x = f64x2.extract_lane(a, 0);
-  const y = f64x2.extract_lane(a, 1);
-  let best = isMax ? max(x, y) : min(x, y);
-  for (; i < count; i++) best = isMax ? max(best, at<f64>(values, i)) : min(best, at<f64>(values, i));
-  return best;
+  return overflow >= 0;
 }

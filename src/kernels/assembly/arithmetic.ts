@@ -93,6 +93,16 @@ export function bucket(values: usize, count: usize, width: i64, origin: i64, out
   const phase = floorMod(origin, width);
   let start: i64 = phase;
   for (let i: usize = 0; i < count; i++) {
+    const first = i64x2.splat(start);
+    const last = i64x2.splat(start + width - 1);
+    for (; i + 5 <= count; i += 4) {
+      const a = v128.load(values + (i << 3));
+      const b = v128.load(values + (i << 3), 16);
+      const early = v128.or(i64x2.lt_s(a, first), i64x2.lt_s(b, first));
+      if (v128.any_true(v128.or(early, v128.or(i64x2.gt_s(a, last), i64x2.gt_s(b, last))))) break;
+      v128.store(out + (i << 3), first);
+      v128.store(out + (i << 3), first, 16);
+    }
     const value = at<i64>(values, i);
     if (value < start || <u64>(value - start) >= <u64>width) {
       const past = floorMod(value, width) - phase;

@@ -17,6 +17,18 @@ export function internWords(
   const last = slotCount - 1;
   for (let i: usize = 0; i < count; i++) {
     const word = at<u64>(words, i);
+    // Rows in time order repeat their key for long runs, which are passed four at a time.
+    if (i > 0 && word === at<u64>(words, i - 1)) {
+      const id = at<u32>(out, i - 1);
+      const twice = i64x2.splat(word);
+      put<u32>(out, i, id);
+      for (; i + 5 <= count; i += 4) {
+        const next = words + (i << 3);
+        if (v128.any_true(v128.or(v128.xor(v128.load(next, 8), twice), v128.xor(v128.load(next, 24), twice)))) break;
+        v128.store(out + (i << 2), i32x4.splat(id), 4);
+      }
+      continue;
+    }
     let slot = mixWord(word) & last;
     let id = at<u32>(slots, slot);
     while (id && at<u64>(keys, id) !== word) {

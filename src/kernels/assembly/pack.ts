@@ -1,7 +1,7 @@
-// The codes of several keys, packed side by side into one 32-bit group id or one 64-bit word.
+// The codes of several keys, packed side by side into one 16 or 32-bit group id or one 64-bit word.
 import { at, put } from './lanes';
 
-function fourCodes<Id>(codes: usize, i: usize): v128 {
+export function fourCodes<Id>(codes: usize, i: usize): v128 {
   if (sizeof<Id>() === 4) return v128.load(codes + (i << 2));
   if (sizeof<Id>() === 2) return v128.load16x4_u(codes + (i << 1));
   return i32x4.extend_low_i16x8_u(v128.load8x8_u(codes + i));
@@ -10,6 +10,13 @@ function fourCodes<Id>(codes: usize, i: usize): v128 {
 function packOf<Id>(packed: usize, width: i32, codes: usize, shift: i32, count: usize): void {
   // The first code goes at the bottom, and starts the word.
   const keep = i32x4.splat(shift ? -1 : 0);
+  if (width === 2) {
+    for (let i: usize = 0; i < count; i += 8) {
+      const eight = sizeof<Id>() === 1 ? v128.load8x8_u(codes + i) : v128.load(codes + (i << 1));
+      v128.store(packed + (i << 1), v128.or(v128.and(v128.load(packed + (i << 1)), keep), i16x8.shl(eight, shift)));
+    }
+    return;
+  }
   for (let i: usize = 0; i < count; i += 4) {
     const four = fourCodes<Id>(codes, i);
     if (width === 4) {
