@@ -16,6 +16,10 @@ test.each([
   ['regex:.*/part\\-\\d+\\.csv', '/in/part-12.csv', true],
   ['regex:part|.*json', '/in/part', false],
   ['regex:(?i).*\\.csv', '/in/A.CSV', true],
+  ['regex:/(a+)+b', `/${'a'.repeat(300)}`, false],
+  ['regex:(/[^/]+)*\\.csv', '/in/deep/a.csv', true],
+  ['regex:(?!.*tmp).*\\.csv', '/in/a.csv', true],
+  ['regex:(?!.*tmp).*\\.csv', '/tmp/a.csv', false],
   [`glob:${'**a'.repeat(100)}b`, `/${'a'.repeat(300)}`, false],
 ])('pattern %# matches whole paths, as in Java', (pattern, path, matches) => {
   const accepts = compilePattern(pattern);
@@ -30,4 +34,8 @@ test.each([
   ['regex:(', /not valid/],
 ])('%s is refused', (pattern, cause) => {
   expect(() => compilePattern(pattern)).toThrow(cause);
+});
+
+test('a pattern that must backtrack, and might never end, is refused', () => {
+  expect(() => compilePattern('regex:(?!x)/(a+)+b')(`/${'a'.repeat(300)}`)).toThrow('could take too long');
 });

@@ -42,3 +42,7 @@ test('an upload under a fixed name replaces the one before', async () => {
   for (const body of [CSV, CSV]) expect((await db.fetch(path, { method: 'POST', body })).status).toBe(200);
   expect(await segments()).toEqual(['only']);
 });
+
+test('a file.path.pattern cannot backtrack without end', async () => {
+  expect(await nameOf('inputFile', fromFile('/(a+)+b', 'x'), `/${'a'.repeat(100)}`)).toBe('a'.repeat(100));
+});

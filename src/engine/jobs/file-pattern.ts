@@ -1,8 +1,7 @@
-import { compileJavaRegExp } from '../../functions/java-regexp.ts';
+import { compilePathRegex, MAX_PATTERN_LENGTH } from './path-regex.ts';
 
 export type PathTest = (path: string) => boolean;
 
-const MAX_PATTERN_LENGTH = 1024;
 const MAX_ALTERNATIVES = 1024;
 
 /** One step of a glob: which characters it takes, and whether it takes any number of them. */
@@ -15,16 +14,15 @@ interface Step {
 export function compilePattern(pattern: string): PathTest {
   const [, syntax, body] = /^(glob|regex):(.*)$/is.exec(pattern) ?? [];
   if (!syntax) throw new SyntaxError('Start the pattern with glob: or regex:, as in glob:**/*.csv.');
-  if (body.length > MAX_PATTERN_LENGTH) throw new SyntaxError(`Keep it within ${MAX_PATTERN_LENGTH} characters.`);
   if (syntax.toLowerCase() === 'regex') return compileRegex(body);
+  if (body.length > MAX_PATTERN_LENGTH) throw new SyntaxError(`Keep it within ${MAX_PATTERN_LENGTH} characters.`);
   const alternatives = parseGlob(body);
   return (path) => alternatives.some((steps) => matches(steps, path));
 }
 
 function compileRegex(body: string): PathTest {
-  const { source, flags } = compileJavaRegExp(body, false);
-  const whole = new RegExp(`^(?:${source})$`, flags.replace('g', ''));
-  return (path) => whole.test(path);
+  const match = compilePathRegex(body);
+  return (path) => match(path) !== undefined;
 }
 
 /** A list of steps for each way of choosing among the `{a,b}` groups. */
