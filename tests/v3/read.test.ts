@@ -57,6 +57,18 @@ describe('segments that Pinot built', () => {
     expect((await checkedColumns(fixture(name))).size).toBe(rows[0].length);
   });
 
+  test.each(['a:b', 'a=b', 'a\\b'])('the column %s is found in an index_map that escapes nothing', async (name) => {
+    const escaped = name.replace(/[:=\\]/, '\\$&');
+    const tarball = await edited('old', {
+      index_map: (data) => String(data).replaceAll('raw_LONG.', `${name}.`),
+      'metadata.properties': (data) => data.toString('latin1').replace(/\braw_LONG\b/g, escaped),
+    });
+    await db.load(tarball, { table: 'edited' });
+    await db.load(fixture('old'));
+    const rows = (await db.query('SELECT raw_LONG FROM old')).rows();
+    expect((await db.query(`SELECT "${name}" FROM edited`)).rows()).toEqual(rows);
+  });
+
   test('the schema, the config and the name come from the metadata', async () => {
     const receipt = await db.load(new Blob([fixture('types')]));
     expect(receipt.segments).toEqual(['types']);

@@ -65,8 +65,7 @@ export async function* scanManifest(blob: Blob): AsyncGenerator<number, Manifest
 }
 
 function toManifest(folder: string, files: Files): Manifest {
-  const read = (file: string): Properties => parseProperties(decode(files.get(file)!));
-  const properties = read(METADATA_FILE);
+  const properties = parseProperties(decode(files.get(METADATA_FILE)!));
   const name = requiredText(properties, 'segment.name');
   const problem = segmentNameProblem(name);
   if (problem) throw damaged(`its name, ${name}, ${problem}`);
@@ -82,8 +81,14 @@ function toManifest(folder: string, files: Files): Manifest {
     }),
     folder,
     properties,
-    indexMap: files.has(INDEX_MAP_FILE) ? read(INDEX_MAP_FILE) : undefined,
+    indexMap: files.has(INDEX_MAP_FILE) ? parseIndexMap(decode(files.get(INDEX_MAP_FILE)!)) : undefined,
   };
+}
+
+/** 0.11.0 does not escape a `:`, `=` or backslash in these keys, so each is also taken as it is written. */
+function parseIndexMap(text: string): Properties {
+  const verbatim = Array.from(text.matchAll(/^(.+) = (\d+)$/gm), ([, key, value]) => [key, [value]] as const);
+  return new Map<string, readonly string[]>([...verbatim, ...parseProperties(text)]);
 }
 
 /** Pinot leaves the column names in keys unescaped: 1.5.1 as UTF-8, and 0.11.0 as Latin-1. No line says which. */
