@@ -45,12 +45,8 @@ async function main(words: readonly string[], signal: AbortSignal): Promise<numb
   }
 }
 
-/** The engine's remedies for a lack of memory are those of a browser. */
 function explain(error: unknown): string {
-  if (!(error instanceof TastevinError)) return `Failed unexpectedly: ${messageOf(error)}`;
-  return error.message
-    .replace('open the database with a larger memoryBudget', 'raise --memory')
-    .replace('Close other tabs, or open the database with fewer workers', 'Close other programs');
+  return error instanceof TastevinError ? error.message : `Failed unexpectedly: ${messageOf(error)}`;
 }
 
 void interruptibly((signal) => main(process.argv.slice(2), signal));

@@ -64,7 +64,7 @@ export class Heap {
     return new TastevinError(
       'LIMIT_EXCEEDED',
       `The query needs more than a worker's ${Math.round(this.budget / 2 ** 20)} MiB of memory. ` +
-        'Filter it further, add a LIMIT, or open the database with a larger memoryBudget.',
+        'Filter it further, add a LIMIT, or raise memoryBudget (--memory, on the command line).',
     );
   }
 

@@ -133,7 +133,7 @@ describe('query', () => {
     const args = ['query', '--memory', '16', '--workers', '1', 'SELECT repeat(word, 200) FROM t', 't.csv'];
     expect(await folderWith({ 't.csv': numbers(30_000) }).run(...args)).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('raise --memory'),
+      stderr: expect.stringContaining('--memory, on the command line'),
     });
   });
 
