@@ -6,6 +6,8 @@ import type { ClusterForm } from './cluster-form.ts';
 export interface Outgoing {
   readonly name: string;
   readonly rowCount: number;
+  /** Set if later parts follow it. */
+  readonly partCount?: number;
   readonly crc: string;
   /** In epoch millis, if it is known before the upload. */
   readonly times?: { readonly startMillis: number; readonly endMillis: number };
@@ -30,7 +32,5 @@ export interface Shipment {
   readonly form?: ClusterForm;
   /** A whole `table` replaces all that a REFRESH table holds. A `job` needs `consistentDataPush` too, as on Pinot. */
   readonly scope: 'table' | 'job' | 'some';
-  /** Whether it may bring only some parts of a file, so that the cluster's other ones must stay. */
-  readonly mayLackParts?: boolean;
   segments(target: ExportTarget): Promise<readonly Outgoing[]>;
 }

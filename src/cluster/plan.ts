@@ -1,7 +1,7 @@
 import { TastevinError } from '../base/errors.ts';
 import { fieldSpecs } from '../model/columns.ts';
 import { FIELD_LISTS } from '../model/schema.ts';
-import { wholeName } from '../model/segment-parts.ts';
+import { staleParts } from '../model/segment-parts.ts';
 import type { TableConfig } from '../model/table-config.ts';
 import type { PushOptions, SegmentPlan } from '../protocol/cluster-api.ts';
 import type { ExportTarget } from '../v3/write/request.ts';
@@ -66,9 +66,7 @@ export async function makePlan(
       : { crcs: await storedCrcs(controller, table), live: await segmentNames(controller, table) };
   const isConsistent = outgoing.length > 0 && replacesAll(definition.config, scope);
   const lineage = isConsistent && comparison.config.state !== 'absent' ? await lineageOf(controller, table) : [];
-  const placement = isConsistent
-    ? placeInstead(outgoing, holdings, lineage, now)
-    : placeBeside(outgoing, holdings, !shipment.mayLackParts);
+  const placement = isConsistent ? placeInstead(outgoing, holdings, lineage, now) : placeBeside(outgoing, holdings);
 
   const settled = new Set([...placement.segments.map(({ name }) => name), ...placement.removes]);
   const blockers = [
@@ -137,12 +135,10 @@ function planned(segment: Outgoing, crcs: Holdings['crcs'], name = segment.name)
   return { ...(name === segment.name ? segment : segment.renamed!(name)), ownName: segment.name, state };
 }
 
-/** A file that is now cut into fewer parts must not leave its earlier last ones behind. */
-function placeBeside(outgoing: readonly Outgoing[], { crcs, live }: Holdings, hasAllParts: boolean): Placement {
-  const names = new Set(outgoing.map(({ name }) => name));
+function placeBeside(outgoing: readonly Outgoing[], { crcs, live }: Holdings): Placement {
   return {
     segments: outgoing.map((segment) => planned(segment, crcs)),
-    removes: hasAllParts ? live.filter((name) => !names.has(name) && names.has(wholeName(name))) : [],
+    removes: staleParts(live, outgoing),
   };
 }
 

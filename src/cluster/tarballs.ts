@@ -16,7 +16,7 @@ export async function outgoingTarballs(inputs: readonly IngestInput[], signal?: 
   for (const input of inputs) {
     signal?.throwIfAborted();
     const manifest = await readManifest(input);
-    const { name, rowCount, crc } = manifest;
+    const { name, rowCount, partCount, crc } = manifest;
     const place = { file: input.name };
     if (crc === undefined) {
       const message = `${input.name} has no creation.meta, which Pinot needs. Build the segment again.`;
@@ -27,7 +27,7 @@ export async function outgoingTarballs(inputs: readonly IngestInput[], signal?: 
       throw new TastevinError('CONFLICT', `${cause}, and Pinot would keep only one. Leave one out.`, place);
     }
     files.set(name, input.name);
-    segments.push({ name, rowCount, crc, columns: columnsOf(manifest), tarball: async () => input.blob });
+    segments.push({ name, rowCount, partCount, crc, columns: columnsOf(manifest), tarball: async () => input.blob });
   }
   return segments;
 }

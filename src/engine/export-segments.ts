@@ -1,4 +1,5 @@
 import { throwIfCancelled } from '../base/errors.ts';
+import { partCounts } from '../model/segment-parts.ts';
 import type { SegmentMeta } from '../segment/metadata.ts';
 import type { ExportRequest, Tarball } from '../v3/write/request.ts';
 import { tarballPlan } from './export-facts.ts';
@@ -9,9 +10,10 @@ const AHEAD_PER_WORKER = 2;
 
 export async function* exportSegments(service: IngestService, request: ExportRequest): AsyncGenerator<Tarball> {
   const { segments, signal } = request;
+  const counts = request.partCounts ?? partCounts(segments);
   let isOver = false;
   const write = async (segment: SegmentMeta): Promise<Tarball | undefined> => {
-    const plan = await tarballPlan(segment, request);
+    const plan = { ...(await tarballPlan(segment, request)), partCount: counts.get(segment.name) };
     return service.withWorker(signal, async (worker) => (isOver ? undefined : worker.writeTarball(plan)));
   };
   const pending: Promise<Tarball | undefined>[] = [];

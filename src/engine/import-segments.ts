@@ -4,6 +4,7 @@ import type { IngestInput } from '../ingest/request.ts';
 import { listed, noCounts } from '../ingest/tally.ts';
 import { tableColumns } from '../model/columns.ts';
 import { tableNameForFile, tableNameProblem } from '../model/names.ts';
+import { staleParts } from '../model/segment-parts.ts';
 import type { LoadOptions, Receipt } from '../protocol/api.ts';
 import type { ColumnMeta, SegmentMeta } from '../segment/metadata.ts';
 import type { Change, Snapshot } from '../store/catalog.ts';
@@ -130,8 +131,8 @@ function planImport(
   if (request.requiresTable) tableNamed(snapshot, name);
   const table = importTable(snapshot, name, request.mode === 'replace', files);
   const names = distinctNames(files);
-  const earlier = snapshot.tables.get(table.config.tableName)?.segments ?? [];
-  const replaced = earlier.map((segment) => segment.name).filter((taken) => names.has(taken));
+  const earlier = snapshot.tables.get(table.config.tableName)?.segments.map((segment) => segment.name) ?? [];
+  const replaced = [...earlier.filter((taken) => names.has(taken)), ...staleParts(earlier, files)];
   request.checkReplaced?.(replaced);
   return { table, definition, replaced };
 }

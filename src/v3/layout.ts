@@ -15,3 +15,6 @@ export const VARIABLE_LENGTH_MAGIC = 0x2e76_6c3b;
 export function rowsPerListChunk(rowCount: number, elementCount: number): number {
   return Math.ceil(2048 / Math.floor(elementCount / rowCount));
 }
+
+/** Our own line in the metadata of a NAME that NAME.part2 follows. Pinot ignores it. */
+export const PART_COUNT_KEY = 'tastevin.part.count';

@@ -1,3 +1,5 @@
+import { gunzipSync } from 'node:zlib';
+import { packTar, unpackTar } from 'modern-tar';
 import { expect, onTestFinished, test } from 'vitest';
 import { csv, defineTable, REFRESH, runJob } from '../cluster/tables.ts';
 import { openTestDatabase } from '../support/database.ts';
@@ -40,6 +42,33 @@ test('the tarballs of a consistent push take the place of all the rows', async (
   await runJob(db, 't', { '/in/a.csv': csv('new') }, CREATE);
   await runJob(db, 't', {}, PUSH);
   expect(await cities()).toEqual(['new']);
+});
+
+test('a whole segment replaces the parts of its name, and parts load one at a time in any order', async () => {
+  const { db, cities } = await open();
+  const names = ['t_OFFLINE_0', 't_OFFLINE_0.part2', 't_OFFLINE_0.part3'];
+  const tarball = async (name, city) => {
+    const writer = await db.segmentWriter('t', {
+      segmentNameGeneratorSpec: { type: 'fixed', configs: { 'segment.name': 'x' } },
+    });
+    writer.collect({ city });
+    const entries = await unpackTar(gunzipSync(await (await writer.flush()).segments[0].blob.arrayBuffer()));
+    const edited = entries.map(({ header, data = new Uint8Array() }) => {
+      const isMetadata = header.name.endsWith('.properties');
+      const body = isMetadata ? Buffer.from(Buffer.from(data).toString().replace('name = x', `name = ${name}`)) : data;
+      return { header: { ...header, size: body.length }, body };
+    });
+    return new Blob([(await packTar(edited)) as BlobPart]);
+  };
+  const loadEach = async (blobs) => {
+    for (const blob of blobs) await db.load(blob, { table: 't' });
+    return cities();
+  };
+  await loadEach([await tarball(names[0], 'a'), await tarball(names[1], 'b')]);
+  const twoParts = [await db.exportSegment('t', names[1]), await db.exportSegment('t', names[0])];
+  expect(await loadEach([await tarball(names[2], 'c')])).toEqual(['a', 'b', 'c']);
+  expect(await loadEach(twoParts)).toEqual(['a', 'b']);
+  expect(await loadEach([await tarball(names[0], 'whole')])).toEqual(['whole']);
 });
 
 test('an exported segment loads as the same rows', async () => {

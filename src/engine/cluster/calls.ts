@@ -62,12 +62,7 @@ export function clusterCalls(services: Services, { signal, onProgress }: CallSet
       const controller = controllerFor('upload', options);
       const inputs = blobs.map((blob, i) => ({ name: (blob as Partial<File>).name ?? `tarball ${i + 1}`, blob }));
       const segments = await outgoingTarballs(inputs, signal);
-      const shipment = {
-        table: withoutType(table),
-        scope: 'some',
-        mayLackParts: true,
-        segments: async () => segments,
-      } as const;
+      const shipment = { table: withoutType(table), scope: 'some', segments: async () => segments } as const;
       return [...(await push(controller, shipment, { ...options, onProgress }, services.now())).segments];
     },
     exportSegment: (table, segment) => exportSegment(services, table, segment, signal),

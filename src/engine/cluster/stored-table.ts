@@ -3,6 +3,7 @@ import { stringifyJson } from '../../base/json.ts';
 import { clusterForm, type ClusterForm } from '../../cluster/cluster-form.ts';
 import { CONFIG_FILE, curlCommands, SCHEMA_FILE } from '../../cluster/commands.ts';
 import type { Outgoing, Shipment } from '../../cluster/outgoing.ts';
+import { partCounts } from '../../model/segment-parts.ts';
 import type { TableExport } from '../../protocol/cluster-api.ts';
 import type { SegmentMeta } from '../../segment/metadata.ts';
 import type { ExportRequest, ExportTarget, Tarball } from '../../v3/write/request.ts';
@@ -35,15 +36,21 @@ export function withShipment<T>(
   signal: AbortSignal,
   use: (shipment: Shipment) => Promise<T>,
 ): Promise<T> {
-  const outgoing = async (segment: SegmentMeta, target: ExportTarget): Promise<Outgoing> => {
+  const outgoing = async (
+    segment: SegmentMeta,
+    target: ExportTarget,
+    counts: ReadonlyMap<string, number>,
+  ): Promise<Outgoing> => {
     const [crc, times] = [String(await segmentCrc(segment, target)), await segmentTimeRange(segment, target)];
     const renamed = (name: string): Outgoing => ({
       name,
       rowCount: segment.rowCount,
+      partCount: counts.get(name),
       crc,
       times,
       tarball: async () =>
-        (await allTarballs(services, { ...target, segments: [{ ...segment, name }], signal }))[0].blob,
+        (await allTarballs(services, { ...target, segments: [{ ...segment, name }], partCounts: counts, signal }))[0]
+          .blob,
       renamed,
     });
     return renamed(segment.name);
@@ -53,7 +60,10 @@ export function withShipment<T>(
       table: form.schema.schemaName,
       form,
       scope: 'table',
-      segments: (target) => Promise.all(segments.map((segment) => outgoing(segment, target))),
+      segments: (target) => {
+        const counts = partCounts(segments);
+        return Promise.all(segments.map((segment) => outgoing(segment, target, counts)));
+      },
     }),
   );
 }
@@ -61,7 +71,8 @@ export function withShipment<T>(
 export function exportSegment(services: Services, table: string, name: string, signal: AbortSignal): Promise<Blob> {
   return withTable(services, table, async (form, all) => {
     const segments = all.filter((segment) => segment.name === name);
-    if (segments.length > 0) return (await allTarballs(services, { ...form, segments, signal }))[0].blob;
+    const request = { ...form, segments, partCounts: partCounts(all), signal };
+    if (segments.length > 0) return (await allTarballs(services, request))[0].blob;
     throw new TastevinError(
       'NOT_FOUND',
       `The table ${table} has no segment ${name}. GET /segments/${table} lists them.`,

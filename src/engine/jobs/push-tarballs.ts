@@ -4,7 +4,6 @@ import { replacesAll } from '../../cluster/plan.ts';
 import { push } from '../../cluster/push.ts';
 import { remoteConfig } from '../../cluster/remote-table.ts';
 import { withoutType } from '../../model/names.ts';
-import { wholeName } from '../../model/segment-parts.ts';
 import { importSegments } from '../import-segments.ts';
 import { tableNamed } from '../rest/lookup.ts';
 import type { Job, Place } from './job-places.ts';
@@ -41,7 +40,6 @@ async function pushTo(
     table,
     form: toCreate ? clusterForm(toCreate.schema, toCreate.table.config) : form,
     scope: 'job',
-    mayLackParts: Boolean(spec.pushJobSpec?.pushFileNamePattern),
     segments: async () => tarballs,
   } as const;
   const parallelism = spec.pushJobSpec?.pushParallelism;
@@ -56,18 +54,11 @@ async function storeHere(
 ): Promise<string> {
   const { tableName } = spec.tableSpec;
   const { config } = await services.catalog.read((snapshot) => tableNamed(snapshot, tableName));
-  const names = new Set(tarballs.map(({ name }) => name));
-  const isStalePart = (name: string): boolean =>
-    !spec.pushJobSpec?.pushFileNamePattern && !names.has(name) && names.has(wholeName(name));
   const receipt = await importSegments(services, {
     inputs: await Promise.all(tarballs.map(async (one) => ({ name: one.path, blob: await one.tarball() }))),
     table: withoutType(tableName),
     mode: replacesAll(config, 'job') && tarballs.length > 0 ? 'replace' : 'append',
     requiresTable: true,
-    define: (snapshot) => {
-      const earlier = tableNamed(snapshot, tableName).segments.map(({ name }) => name);
-      return [{ kind: 'deleteSegments', table: config.tableName, names: earlier.filter(isStalePart) }];
-    },
     signal,
     onProgress,
   });

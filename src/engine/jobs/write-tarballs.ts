@@ -1,7 +1,7 @@
 import type { ClusterForm } from '../../cluster/cluster-form.ts';
 import { columnTypes } from '../../cluster/load-faults.ts';
 import type { Outgoing } from '../../cluster/outgoing.ts';
-import { wholeName } from '../../model/segment-parts.ts';
+import { partCounts, wholeName } from '../../model/segment-parts.ts';
 import { readManifest } from '../../v3/read/manifest.ts';
 import { segmentCrc, segmentTimeRange } from '../export-facts.ts';
 import { workspacePath } from './job-inputs.ts';
@@ -26,11 +26,13 @@ export async function writeTarballs(
   const columns = columnTypes(form.schema);
   const tarballs: WrittenTarball[] = [];
   for (const { input, segments } of built) {
+    const counts = partCounts(segments);
     for (const segment of segments) {
       const { name, rowCount } = segment;
       const path = `${to}${input.slice(from.length, input.lastIndexOf('/'))}/${name}.tar.gz`;
       const [crc, times] = [String(await segmentCrc(segment, form)), await segmentTimeRange(segment, form)];
-      tarballs.push({ path, name, rowCount, crc, times, columns, tarball: () => files.read(path) });
+      const partCount = counts.get(name);
+      tarballs.push({ path, name, rowCount, partCount, crc, times, columns, tarball: () => files.read(path) });
     }
   }
 

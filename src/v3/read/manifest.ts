@@ -1,7 +1,7 @@
 import { TastevinError } from '../../base/errors.ts';
 import type { IngestInput } from '../../ingest/request.ts';
 import { segmentNameProblem, withoutType } from '../../model/names.ts';
-import { CREATION_FILE, INDEX_MAP_FILE, METADATA_FILE } from '../layout.ts';
+import { CREATION_FILE, INDEX_MAP_FILE, METADATA_FILE, PART_COUNT_KEY } from '../layout.ts';
 import { parseProperties } from '../properties.ts';
 import { archivePieces } from './archive.ts';
 import { viewOf } from './bytes.ts';
@@ -15,6 +15,8 @@ export interface Manifest {
   /** Without its type suffix. */
   readonly table?: string;
   readonly rowCount: number;
+  /** Set if later parts follow it. */
+  readonly partCount?: number;
   readonly crc?: string;
   /** Epoch millis. */
   readonly createdAt?: number;
@@ -75,6 +77,7 @@ function toManifest(folder: string, files: Files): Manifest {
     name,
     table: table ? withoutType(table) : undefined,
     rowCount: countOf(properties, 'segment.total.docs'),
+    ...(properties.has(PART_COUNT_KEY) && { partCount: countOf(properties, PART_COUNT_KEY) }),
     ...(creation.byteLength >= 16 && {
       crc: String(creation.getBigInt64(0)),
       createdAt: Number(creation.getBigInt64(8)),

@@ -31,6 +31,7 @@ export interface TimeRange {
 /** All that a tarball's bytes depend on, as plain data. */
 export interface TarballPlan {
   readonly segment: Omit<SegmentMeta, 'columns'>;
+  readonly partCount?: number;
   readonly table: string;
   readonly timeColumn?: string;
   readonly timeRange?: TimeRange;

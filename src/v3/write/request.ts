@@ -13,6 +13,8 @@ export interface ExportTarget {
 export interface ExportRequest extends ExportTarget {
   /** Each tarball takes the `name` that is given here. */
   readonly segments: readonly SegmentMeta[];
+  /** Those of `partCounts`, where `segments` are only some of a table's. */
+  readonly partCounts?: ReadonlyMap<string, number>;
   readonly signal?: AbortSignal;
 }
 

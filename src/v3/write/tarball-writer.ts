@@ -1,7 +1,14 @@
 import { BuilderHeap } from '../../segment/builder-heap.ts';
 import type { SegmentReader } from '../../segment/metadata.ts';
 import type { Column } from '../../vector/column.ts';
-import { BUFFER_MARKER, COLUMNS_FILE, CREATION_FILE, INDEX_MAP_FILE, METADATA_FILE } from '../layout.ts';
+import {
+  BUFFER_MARKER,
+  COLUMNS_FILE,
+  CREATION_FILE,
+  INDEX_MAP_FILE,
+  METADATA_FILE,
+  PART_COUNT_KEY,
+} from '../layout.ts';
 import { formatProperties, type Property } from '../properties.ts';
 import { encodeColumn } from './column.ts';
 import { Deflater, joinAsGzip, sizeOf, type Deflated, type Piece } from './gzip.ts';
@@ -90,7 +97,7 @@ export class TarballWriter {
   }
 }
 
-function segmentProperties({ segment, table, timeColumn, timeRange, columns }: TarballPlan): Property[] {
+function segmentProperties({ segment, partCount, table, timeColumn, timeRange, columns }: TarballPlan): Property[] {
   const namesOf = (wanted: ColumnPlan['role']): string[] | undefined => {
     const names = columns.filter(({ role }) => role === wanted).map(({ name }) => name);
     return names.length > 0 ? names : undefined;
@@ -108,6 +115,7 @@ function segmentProperties({ segment, table, timeColumn, timeRange, columns }: T
     ['segment.start.time', timeRange?.start],
     ['segment.end.time', timeRange?.end],
     ['segment.time.unit', timeRange?.unit],
+    [PART_COUNT_KEY, partCount],
   ];
 }
 
