@@ -58,13 +58,9 @@ export class QueryService {
     const startedAt = performance.now();
     return catalog.read(async (snapshot) => {
       throwIfCancelled(signal);
-      const prepared = prepareQuery(sql, {
-        tables: snapshot,
-        functions: this.#functions,
-        options,
-        defaults,
-        now: now(),
-      });
+      const environment = { tables: snapshot, functions: this.#functions, options, defaults, now: now() };
+      const { result: prepared, fetched } = await this.#functions.using(() => prepareQuery(sql, environment));
+      throwIfCancelled(signal);
       const { plan, tables, timeoutMs } = prepared;
       const segmentsOf: SegmentSource = (table) => segmentsIn(snapshot, table);
       const { columns, chunks, counters } = prepared.isExplain
@@ -74,7 +70,7 @@ export class QueryService {
               distribute(plan, { segmentsOf, workerCount: workers.size, functions: this.#functions }).describe,
             ),
           )
-        : { columns: prepared.columns, ...(await this.#execute(plan, segmentsOf, signal, timeoutMs)) };
+        : { columns: prepared.columns, ...(await this.#execute(plan, fetched, segmentsOf, signal, timeoutMs)) };
       const numRowsResultSet = chunks.reduce((rows, [first]) => rows + first.length, 0);
       const timeUsedMs = Math.round(performance.now() - startedAt);
       return { columns, chunks, tables, stats: { ...counters, numRowsResultSet, timeUsedMs } };
@@ -91,6 +87,7 @@ export class QueryService {
 
   async #execute(
     plan: Plan,
+    fetched: readonly string[],
     segmentsOf: SegmentSource,
     cancel?: AbortSignal,
     timeoutMs = Infinity,
@@ -109,6 +106,7 @@ export class QueryService {
           workers: workers.team(),
           local: this.#local,
           signal,
+          fetched,
         });
         try {
           return await unlessAborted(execution, signal);

@@ -17,6 +17,7 @@ export interface Cluster extends Omit<Surroundings, 'workerCount'> {
   /** On the caller's own thread, for the stages that merge. */
   readonly local: QueryWorkerApi;
   readonly signal?: AbortSignal;
+  readonly fetched?: Task['fetched'];
 }
 
 export interface Execution {
@@ -29,7 +30,7 @@ let queryCount = 0;
 
 /** Runs a plan's stages in turn, carrying each one's parcels to the workers of the next. */
 export async function executePlan(plan: Plan, cluster: Cluster): Promise<Execution> {
-  const { workers, local, signal } = cluster;
+  const { workers, local, signal, fetched } = cluster;
   const distribution = distribute(plan, { ...cluster, workerCount: workers.length });
   const { stages } = distribution;
   const apiOf = (worker: number): QueryWorkerApi => (worker === COORDINATOR ? local : workers[worker]);
@@ -54,7 +55,8 @@ export async function executePlan(plan: Plan, cluster: Cluster): Promise<Executi
       const runs = assignments.map((assignment) => {
         const { worker, step } = assignment;
         const inputs = receivesIn(step).map(({ stage: sender, receiver }) => [sender, sent[sender][receiver]] as const);
-        const task: Task = { ...assignment, queryId, stage, inputs, shuffle, isLast: lastStages.get(worker) === stage };
+        const isLast = lastStages.get(worker) === stage;
+        const task: Task = { ...assignment, queryId, stage, inputs, shuffle, isLast, fetched };
         // Gathered rows may be read by several workers, so each gets a copy.
         const own = inputs.flatMap(([sender, parcels]) => (stages[sender].shuffle ? parcels : []));
         return apiOf(worker).run(transfer(task, transferablesOf(own)));

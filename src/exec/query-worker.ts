@@ -18,6 +18,8 @@ export interface Task extends Assignment {
   readonly shuffle?: Shuffle;
   /** If not, the worker keeps the query's memory for its next task. */
   readonly isLast: boolean;
+  /** The functions whose code the worker must fetch first, if it has not yet. */
+  readonly fetched?: readonly string[];
 }
 
 export interface TaskResult {
@@ -65,13 +67,15 @@ export class QueryWorker implements QueryWorkerApi {
     this.#ready.catch(() => undefined);
   }
 
-  async run({ queryId, stage, worker, step, shared, inputs, shuffle: route, isLast }: Task): Promise<TaskResult> {
+  async run(task: Task): Promise<TaskResult> {
+    const { queryId, stage, worker, step, shared, inputs, shuffle: route, isLast, fetched } = task;
     const { heap, columns } = await this.#ready;
     const context = this.#queries.get(queryId) ?? new QueryContext(new Arena(heap), columns, this.#functions);
     this.#queries.set(queryId, context);
     this.#running.add(context);
     let hasMoreToDo = false;
     try {
+      if (fetched?.length) await this.#functions.load(fetched);
       context.counters = zeroCounters();
       for (const [sender, parcels] of inputs) context.receive(sender, parcels);
       await Promise.all(shared.map((column) => context.hold(column)));

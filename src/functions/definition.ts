@@ -2,6 +2,7 @@ import { TastevinError } from '../base/errors.ts';
 import type { SqlType, Value } from '../base/types.ts';
 import type { Aggregation, Reduction } from '../expr/aggregation.ts';
 import type { Call, Expr } from '../expr/expression.ts';
+import type { Library } from './library.ts';
 import type { Reducer } from './runtime.ts';
 
 /** The switches that decide what a query means. */
@@ -78,6 +79,8 @@ export interface FunctionFamily {
   readonly title: string;
   readonly scalars?: readonly ScalarFunction[];
   readonly aggregates?: readonly AggregateFunction[];
+  /** Heavy code that its bodies use. It is fetched before a query first binds or runs one of them. */
+  readonly library?: Library<unknown>;
 }
 
 /** The value of an argument that the signature marks `const`, or undefined if it was left out. */

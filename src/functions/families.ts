@@ -3,18 +3,16 @@ import { MULTI_VALUE_AGGREGATES } from './aggregate/multi-value.ts';
 import { STATISTICS } from './aggregate/statistics.ts';
 import type { FunctionFamily } from './definition.ts';
 import { ARITHMETIC_OPERATORS } from './scalar/arithmetic-operators.ts';
-import { ARRAYS } from './scalar/arrays.ts';
 import { CALENDAR } from './scalar/calendar.ts';
 import { CONDITIONAL } from './scalar/conditional.ts';
 import { EPOCH } from './scalar/epoch.ts';
 import { MATH } from './scalar/math.ts';
 import { PREDICATES } from './scalar/predicates.ts';
-import { REGEXP } from './scalar/regexp.ts';
 import { TEXT } from './scalar/text.ts';
 import { TIME_TEXT } from './scalar/time-text.ts';
 
-/** In the order of the reference. */
-export const BUILT_IN_FAMILIES: readonly FunctionFamily[] = [
+/** Those that most queries use, which are part of the first download. The others are in more-families.ts. */
+export const CORE_FAMILIES: readonly FunctionFamily[] = [
   BASIC_AGGREGATES,
   STATISTICS,
   MULTI_VALUE_AGGREGATES,
@@ -23,9 +21,7 @@ export const BUILT_IN_FAMILIES: readonly FunctionFamily[] = [
   ARITHMETIC_OPERATORS,
   MATH,
   TEXT,
-  REGEXP,
   CALENDAR,
   EPOCH,
   TIME_TEXT,
-  ARRAYS,
 ];

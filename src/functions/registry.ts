@@ -3,7 +3,8 @@ import type { Value } from '../base/types.ts';
 import type { Reduction } from '../expr/aggregation.ts';
 import type { Operation } from '../expr/expression.ts';
 import type { AggregateFunction, FunctionFamily, ScalarFunction } from './definition.ts';
-import { BUILT_IN_FAMILIES } from './families.ts';
+import { CORE_FAMILIES } from './families.ts';
+import { Library } from './library.ts';
 import { coreOperation } from './operations.ts';
 import type { FunctionRuntime, Reducer, ScalarBody } from './runtime.ts';
 
@@ -23,23 +24,80 @@ export function canonicalName(name: string): string {
   return name.replaceAll('_', '').toLowerCase();
 }
 
+interface Entry {
+  readonly family: FunctionFamily;
+  readonly isCore: boolean;
+  readonly scalar?: ScalarFunction;
+  readonly aggregate?: AggregateFunction;
+}
+
+/** The look-ups of one synchronous piece of work. */
+interface Usage {
+  /** Names that were found outside the core families. */
+  readonly fetched: Set<string>;
+  /** Names whose code may yet be fetched. */
+  readonly wanted: Set<string>;
+}
+
+const MORE = new Library(async () => (await import('./more-families.ts')).MORE_FAMILIES);
+
+/** Starts with the core families. Until `load` or `using` has fetched another function, it is not found. */
 export class FunctionRegistry implements FunctionRuntime {
   private readonly families: FunctionFamily[] = [];
-  private readonly scalars = new Map<string, ScalarFunction>();
-  private readonly aggregates = new Map<string, AggregateFunction>();
+  private readonly entries = new Map<string, Entry>();
+  private hasMore = false;
+  private usage: Usage | undefined;
 
-  register(family: FunctionFamily): void {
-    for (const definition of family.scalars ?? []) this.add(this.scalars, definition);
-    for (const definition of family.aggregates ?? []) this.add(this.aggregates, definition);
-    this.families.push(family);
+  constructor() {
+    for (const family of CORE_FAMILIES) this.add(family, true);
+  }
+
+  async register(family: FunctionFamily): Promise<void> {
+    await this.loadDefinitions();
+    this.add(family, false);
+  }
+
+  /** Makes `describe` complete, without fetching any family's library. */
+  async loadDefinitions(): Promise<void> {
+    await MORE.load();
+    if (this.hasMore) return;
+    this.hasMore = true;
+    for (const family of MORE.content) this.add(family, false);
+  }
+
+  /** Fetches all that these functions need; by default, all that any needs. */
+  async load(names?: readonly string[]): Promise<void> {
+    await this.loadDefinitions();
+    const families = names?.map((name) => this.entries.get(canonicalName(name))?.family) ?? this.families;
+    await Promise.all([...new Set(families)].map(async (family) => family?.library?.load()));
+  }
+
+  /**
+   * Runs `work`, which must have no effects, and again after fetching whatever it looked for in vain. `fetched` is
+   * what another thread must `load` to run the functions that it found.
+   */
+  async using<T>(work: () => T): Promise<{ result: T; fetched: string[] }> {
+    for (;;) {
+      const usage: Usage = { fetched: new Set(), wanted: new Set() };
+      this.usage = usage;
+      try {
+        const result = work();
+        if (usage.wanted.size === 0) return { result, fetched: [...usage.fetched] };
+      } catch (error) {
+        if (usage.wanted.size === 0) throw error;
+      } finally {
+        this.usage = undefined;
+      }
+      await this.load([...usage.wanted]);
+    }
   }
 
   scalar(name: string): ScalarFunction | undefined {
-    return this.scalars.get(canonicalName(name));
+    return this.find(name)?.scalar;
   }
 
   aggregate(name: string): AggregateFunction | undefined {
-    return this.aggregates.get(canonicalName(name));
+    return this.find(name)?.aggregate;
   }
 
   /** Operators that have only a symbol are left out. */
@@ -48,7 +106,7 @@ export class FunctionRegistry implements FunctionRuntime {
       [...scalars, ...aggregates].flatMap((definition) => {
         const [name, ...aliases] = definition.names.filter((candidate) => /^\w+$/.test(candidate));
         if (name === undefined) return [];
-        const kind = this.aggregate(name) ? 'aggregate' : 'scalar';
+        const kind = this.entries.get(canonicalName(name))?.aggregate ? 'aggregate' : 'scalar';
         const signatures = definition.signatures.map((signature) => `${name}(${signature.replace(/ ?->/, ') ->')}`);
         return [{ name, aliases, kind, family: title, signatures, summary: definition.summary }];
       }),
@@ -76,20 +134,34 @@ export class FunctionRegistry implements FunctionRuntime {
     return reducer;
   }
 
-  private add<T extends { names: readonly string[] }>(table: Map<string, T>, definition: T): void {
-    for (const name of definition.names) {
-      if (this.scalar(name) ?? this.aggregate(name)) {
-        throw new TastevinError('CONFLICT', `There already is a function named ${name}.`);
-      }
-      table.set(canonicalName(name), definition);
+  private find(name: string): Entry | undefined {
+    const entry = this.entries.get(canonicalName(name));
+    if (entry?.isCore) return entry;
+    if (entry ? entry.family.library?.isLoaded === false : !this.hasMore) {
+      this.usage?.wanted.add(name);
+      return undefined;
     }
+    if (entry) this.usage?.fetched.add(name);
+    return entry;
+  }
+
+  private add(family: FunctionFamily, isCore: boolean): void {
+    const claim = (names: readonly string[], entry: Entry): void => {
+      for (const name of names) {
+        if (this.entries.has(canonicalName(name))) {
+          throw new TastevinError('CONFLICT', `There already is a function named ${name}.`);
+        }
+        this.entries.set(canonicalName(name), entry);
+      }
+    };
+    for (const scalar of family.scalars ?? []) claim(scalar.names, { family, isCore, scalar });
+    for (const aggregate of family.aggregates ?? []) claim(aggregate.names, { family, isCore, aggregate });
+    this.families.push(family);
   }
 }
 
 export function createFunctionRegistry(): FunctionRegistry {
-  const registry = new FunctionRegistry();
-  for (const family of BUILT_IN_FAMILIES) registry.register(family);
-  return registry;
+  return new FunctionRegistry();
 }
 
 function missingBody(name: string): TastevinError {

@@ -32,4 +32,6 @@ export interface FunctionRuntime {
   /** The meaning of any operation, operators included. Kernels are tested against it. */
   bodyOf(operation: Operation): ScalarBody;
   reducerOf(reduction: Reduction): Reducer;
+  /** Fetches the code of functions that are not part of the first download. */
+  load(names: readonly string[]): Promise<void>;
 }

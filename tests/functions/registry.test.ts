@@ -31,13 +31,13 @@ test('the reference page is current', async () => {
   await expect(referencePage()).toMatchFileSnapshot('../../docs/functions.md');
 });
 
-test('a function added to one registry is known to it alone, and a name is taken once', () => {
+test('a function added to one registry is known to it alone, and a name is taken once', async () => {
   const own = createFunctionRegistry();
   const twice = { names: ['twice_over'], signatures: ['x INT -> INT'], summary: '', apply: (x) => 2 * x };
-  own.register({ title: 'Mine', scalars: [twice] });
+  await own.register({ title: 'Mine', scalars: [twice] });
   expect(prepare('SELECT TWICEOVER(21)', { functions: own }).plan.expressions[0].value).toBe(42);
   expect(createFunctionRegistry().scalar('twiceOver')).toBeUndefined();
-  expect(() => own.register({ title: 'Again', scalars: [{ ...twice, names: ['SUM'] }] })).toThrow('already');
+  await expect(own.register({ title: 'Again', scalars: [{ ...twice, names: ['SUM'] }] })).rejects.toThrow('already');
 });
 
 test.each([

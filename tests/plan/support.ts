@@ -11,6 +11,7 @@ const schema = {
 const table = { config: { tableIndexConfig: {} } };
 
 export const functions = createFunctionRegistry();
+await functions.load();
 
 export function prepare(sql, settings = {}) {
   const tables = {
