@@ -25,6 +25,31 @@ export interface ColumnMeta {
   readonly buffers: Readonly<Partial<Record<BufferRole, BufferMeta>>>;
 }
 
+/** An index that a table config asks for, as plain data. A reload rebuilds a stored index whose spec has changed. */
+export interface IndexSpec<Options = unknown> {
+  readonly kind: string;
+  /** Unique among the table's indexes of its kind: for an index of one column, that column's name. */
+  readonly name: string;
+  /** The columns that it is built from. */
+  readonly columns: readonly string[];
+  /** The settings that shape it, as JSON. */
+  readonly options: Options;
+}
+
+/** A column that an index stores beside the segment's own, under a name that no schema can hold. */
+export interface PartMeta extends ColumnMeta {
+  readonly rowCount: number;
+}
+
+/** One index of one segment. */
+export interface IndexMeta<Options = unknown, Facts = unknown> extends IndexSpec<Options> {
+  readonly parts: Readonly<Record<string, PartMeta>>;
+  /** A little that its builder learned, for planning. */
+  readonly facts?: Facts;
+  /** If set, why this segment goes without it. It then has no parts. */
+  readonly passedOver?: string;
+}
+
 /** An immutable run of rows whose buffers are in the store. */
 export interface SegmentContent {
   /** Unique to these bytes, and the key of their buffers: a segment that replaces another has a new id. */
@@ -32,6 +57,7 @@ export interface SegmentContent {
   /** At least 1. */
   readonly rowCount: number;
   readonly columns: readonly ColumnMeta[];
+  readonly indexes?: readonly IndexMeta[];
 }
 
 export interface SegmentMeta extends SegmentContent {

@@ -3,13 +3,19 @@ import type { Scan } from '../../plan/plan.ts';
 import { BATCH_ROWS } from '../vectors/batch.ts';
 import { keyColumns, varietyOfColumn } from './estimate.ts';
 import { counted, type Flow, type Planner } from './flow.ts';
-import { planTableScan, type Demand, type TableScan } from './table-scan.ts';
+import { planTableScan, type Demand, type ScanSource, type TableScan } from './table-scan.ts';
 
-export function planScan(planner: Planner, scan: Scan, predicate: Expr | undefined, demand: Demand): Flow {
+export function planScan(
+  planner: Planner,
+  scan: Scan,
+  predicate: Expr | undefined,
+  demand: Demand,
+  sources: readonly ScanSource[] = planner.segmentsOf(scan.table),
+): Flow {
   // A costly test is worth a table-wide dictionary only where every row is going to be tested.
   const keyed = new Set([...demand.keyed, ...(predicate && demand.rows === Infinity ? textTested(predicate) : [])]);
   const shareCount = planner.isWhole ? 1 : planner.workerCount;
-  const table = planTableScan(scan, predicate, { ...demand, keyed }, planner.segmentsOf(scan.table), shareCount);
+  const table = planTableScan(scan, predicate, { ...demand, keyed }, sources, shareCount);
   const busy = table.segmentsByWorker.flatMap((segments, worker) => (segments.length > 0 ? [worker] : []));
   const workers = planner.isWhole ? [] : busy;
   planner.record(table);

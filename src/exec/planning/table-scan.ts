@@ -15,6 +15,12 @@ export interface Demand {
   readonly rows: number;
 }
 
+/** A segment, or the columns that an index has in its place. */
+export interface ScanSource extends SegmentMeta {
+  /** How many of the table's rows it stands for, if not its own. */
+  readonly totalDocs?: number;
+}
+
 /** A scan with its filter, laid against the table's segments. */
 export interface TableScan {
   readonly conditions: readonly Expr[];
@@ -37,7 +43,7 @@ export function planTableScan(
   scan: Scan,
   predicate: Expr | undefined,
   demand: Demand,
-  segments: readonly SegmentMeta[],
+  segments: readonly ScanSource[],
   workerCount: number,
 ): TableScan {
   const conditions = !predicate ? [] : predicate.kind === 'and' ? predicate.args : [predicate];
@@ -88,7 +94,7 @@ export function planTableScan(
     shared,
     stored: scan.columns.map((_, index) => kept.map((position) => stored[position][index])),
     rowsToScan,
-    totalRows: segments.reduce((sum, { rowCount }) => sum + rowCount, 0),
+    totalRows: segments.reduce((sum, { rowCount, totalDocs = rowCount }) => sum + totalDocs, 0),
     totalSegments: segments.length,
     prunedByValue: segments.length - kept.length - prunedByLimit,
     prunedByLimit,
