@@ -62,7 +62,7 @@ export class SegmentColumns {
 
   /** A segment's rows as ids into a table-wide dictionary, which the caller must hold until they arrive. */
   sharedIds(segment: SegmentRef, stored: ColumnMeta, { key, entries }: TableDictionary, holder: Arena): Promise<Ids> {
-    return this.#cache.hold(`${segment.id} ${key}`, [segment.id], holder, async (arena) => {
+    return this.#cache.hold(`${segment.id} ${key} ${stored.name}`, [segment.id], holder, async (arena) => {
       const column = await this.#read(segment, stored, entries.valid !== 0);
       return this.#withScratch((scratch) => recode(column, entries, arena, scratch));
     });
