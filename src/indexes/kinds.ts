@@ -4,6 +4,7 @@ import type { IndexKind } from './kind.ts';
 /** Where several can answer a predicate, the first is used. */
 const LOADERS: Readonly<Record<string, () => Promise<IndexKind>>> = {
   // One line a kind, such as: json: async () => (await import('./json/index.ts')).JSON_INDEX,
+  'star-tree': async () => (await import('./star-tree/index.ts')).STAR_TREE,
 };
 
 const loaded = new Map<string, IndexKind>();

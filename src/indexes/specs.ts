@@ -1,8 +1,10 @@
 import type { IndexSpec } from '../segment/metadata.ts';
 import type { IndexedTable, SpecReader } from './kind.ts';
+import { starTreeSpecs } from './star-tree/specs.ts';
 
 const READERS: readonly SpecReader[] = [
   // One line a kind.
+  starTreeSpecs,
 ];
 
 /** The indexes that a table's config asks for. */

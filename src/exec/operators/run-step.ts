@@ -1,6 +1,7 @@
 import type { Values } from '../../plan/plan.ts';
 import { createCompiler } from '../evaluate/compile.ts';
 import { isDeterministic } from '../evaluate/evaluator.ts';
+import type { StarTreeStep } from '../planning/star-tree.ts';
 import type { FilterStep, LimitStep, ProjectStep, Step, UnionStep } from '../planning/steps.ts';
 import { Batch } from '../vectors/batch.ts';
 import { writeValues } from '../vectors/columns.ts';
@@ -21,6 +22,8 @@ export function runStep(step: Step, context: QueryContext): Batches {
   switch (step.kind) {
     case 'scan':
       return scan(step, context);
+    case 'starTree':
+      return starTree(step, run(step.input), context);
     case 'values':
       return values(step, context);
     case 'receive':
@@ -44,6 +47,11 @@ export function runStep(step: Step, context: QueryContext): Batches {
     case 'unnest':
       return unnestRows(step, run(step.input), context);
   }
+}
+
+async function* starTree(step: StarTreeStep, others: Batches, context: QueryContext): AsyncGenerator<Batch> {
+  yield* (await import('./star-tree.ts')).scanTrees(step, context);
+  yield* others;
 }
 
 function values({ types, rows }: Values, { arena }: QueryContext): Batch[] {

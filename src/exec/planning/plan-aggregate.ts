@@ -7,6 +7,7 @@ import { typesOf } from '../../plan/shape.ts';
 import { MOST_DENSE_GROUPS } from '../aggregate/grouping.ts';
 import { combined, keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
 import { extend, isSpread, partitionsPerWorker, type Flow, type Planner } from './flow.ts';
+import { planStarTree } from './star-tree.ts';
 import type { AggregateStep, Shuffle } from './steps.ts';
 
 export function planAggregate(planner: Planner, plan: Aggregate): Flow {
@@ -19,20 +20,35 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
   });
   const keyVarieties = keys.map((key) => varietyOf(key, flow.varieties));
   const variety = combined(keyVarieties);
-  const likelyGroups = Math.min(variety.likely, flow.rows);
+  const starTree = planStarTree(planner, plan, flow);
+  if (starTree) planner.note(plan, starTree.describe);
+  const { flow: input, ...work } = starTree?.partial ?? { flow, keys, aggregations };
+  const likelyGroups = Math.min(variety.likely, input.rows);
   const common = { kind: 'aggregate', types: typesOf(plan), mostGroups: variety.most } as const;
   const over = (source: Flow, step: Omit<AggregateStep, 'input'>): Flow => ({
-    ...extend(source, (input) => ({ ...step, input })),
+    ...extend(source, (below) => ({ ...step, input: below })),
     rows: Math.max(1, Math.min(variety.most, flow.rows)),
     varieties: [...keyVarieties, ...aggregations.map(() => UNKNOWN_VARIETY)],
   });
 
   const { workers, steps } = flow;
-  const phase = isSpread(flow) ? 'partial' : 'complete';
-  const first = over(flow, { ...common, phase, keys, aggregations, expectedRows: flow.rows / steps.length });
+  const phase = isSpread(flow) || starTree?.partial ? 'partial' : 'complete';
+  const first = over(input, { ...common, ...work, phase, expectedRows: input.rows / steps.length });
   if (phase === 'complete') return first;
 
   const finalKeys = keys.map(({ type }, index) => column(elementType(type), index));
+  const merged = (source: Flow, expectedRows: number): Flow =>
+    over(source, {
+      ...common,
+      phase: 'final',
+      keys: finalKeys,
+      aggregations: aggregations.map(
+        (one, at) => ({ ...one, args: [column(one.type, keys.length + at)] }) as Aggregation,
+      ),
+      expectedRows,
+    });
+  if (!isSpread(flow)) return merged(first, likelyGroups);
+
   const isSmall = keys.length === 0 || (likelyGroups <= planner.smallRows && distincts.length === 0);
   const isByIdRuns = keys.length === 1 && keyVarieties[0].isShared === true && likelyGroups <= MOST_DENSE_GROUPS;
   const partitions = isSmall || isByIdRuns ? 1 : partitionsPerWorker(planner, likelyGroups, workers.length);
@@ -44,14 +60,7 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
     partitionsPerWorker: partitions,
   };
   const merger = isSmall ? 'by the coordinator' : `in ${partitions * workers.length} partitions`;
-  planner.note(plan, () => `partial on each worker, merged ${merger}`);
-  return over(planner.close(first, isSmall ? undefined : shuffle), {
-    ...common,
-    phase: 'final',
-    keys: finalKeys,
-    aggregations: aggregations.map(
-      (one, at) => ({ ...one, args: [column(one.type, keys.length + at)] }) as Aggregation,
-    ),
-    expectedRows: isSmall || isByIdRuns ? likelyGroups : likelyGroups / partitions / workers.length,
-  });
+  planner.note(plan, () => `${starTree ? `${starTree.describe()}; ` : ''}partial on each worker, merged ${merger}`);
+  const expectedRows = isSmall || isByIdRuns ? likelyGroups : likelyGroups / partitions / workers.length;
+  return merged(planner.close(first, isSmall ? undefined : shuffle), expectedRows);
 }

@@ -4,10 +4,12 @@ import type { Expr } from '../../expr/expression.ts';
 import type { Join, ScanColumn, SortKey, Unnest, Values, Window } from '../../plan/plan.ts';
 import type { ColumnMeta, SegmentMeta } from '../../segment/metadata.ts';
 import type { Phase } from '../aggregate/accumulator.ts';
+import type { StarTreeStep } from './star-tree.ts';
 
 /** What one worker runs: a physical plan, as plain data. */
 export type Step =
   | ScanStep
+  | StarTreeStep
   | Values
   | ReceiveStep
   | FilterStep

@@ -1,0 +1,117 @@
+import { column } from '../../expr/build.ts';
+import { columnsIn, replaceColumns, type Expr } from '../../expr/expression.ts';
+import type { PassedOver } from '../../indexes/kind.ts';
+import { kindNamed } from '../../indexes/kinds.ts';
+import type { TreeUse } from '../../indexes/star-tree/choose.ts';
+import type { StarTreeKind } from '../../indexes/star-tree/index.ts';
+import type { Aggregate } from '../../plan/plan.ts';
+import { expressionsOf, mapExpressions } from '../../plan/shape.ts';
+import type { SegmentMeta } from '../../segment/metadata.ts';
+import { isDeterministic } from '../evaluate/evaluator.ts';
+import { boundsOf, outcomesOf } from './bounds.ts';
+import { counted, type Flow, type Planner } from './flow.ts';
+import type { ProjectStep, ScanStep, SegmentRef, Step } from './steps.ts';
+
+export interface TreeScan {
+  readonly segment: SegmentRef;
+  /** The segment's place among the table's. */
+  readonly position: number;
+  readonly tree: TreeUse;
+  /** The indexes of the conditions that the segment's bounds leave undecided. */
+  readonly conditions: readonly number[];
+}
+
+/** Outputs a scan's columns and then some measures: from star-trees, and then from `input`. */
+export interface StarTreeStep extends Pick<
+  ScanStep,
+  'types' | 'columns' | 'conditions' | 'sharedAs' | 'projectedCount'
+> {
+  readonly kind: 'starTree';
+  readonly trees: readonly TreeScan[];
+  /** The rows of this worker's other segments, in the same form. */
+  readonly input: Step;
+}
+
+export interface StarTreePlan {
+  /** For EXPLAIN. */
+  readonly describe: () => string;
+  /** If any tree is used: the rows, and the keys and aggregations that make the aggregate's partial states of them. */
+  readonly partial?: Pick<Aggregate, 'keys' | 'aggregations'> & { readonly flow: Flow };
+}
+
+/** Puts star-trees in place of the segments that `flow`, the aggregate's input, scans. Undefined if there are none. */
+export function planStarTree(planner: Planner, plan: Aggregate, flow: Flow): StarTreePlan | undefined {
+  const project = plan.input.kind === 'project' ? plan.input : undefined;
+  const rows = project?.input ?? plan.input;
+  const scan = rows.kind === 'filter' ? rows.input : rows;
+  if (scan.kind !== 'scan') return undefined;
+  const segments = planner.segmentsOf(scan.table);
+  if (!segments.some(({ indexes }) => indexes?.some(({ kind }) => kind === 'star-tree'))) return undefined;
+
+  const passOver = (reason: string): StarTreePlan => ({ describe: () => `star-tree passed over: ${reason}` });
+  if ('skipsStarTree' in scan && scan.skipsStarTree) return passOver('useStarTree is false');
+  const direct = project
+    ? mapExpressions(plan, (expr) => replaceColumns(expr, ({ index }) => project.expressions[index]))
+    : plan;
+  if (![direct, rows].flatMap(expressionsOf).every((expr) => isDeterministic(expr, planner.functions))) {
+    return passOver('a value is drawn for each row');
+  }
+  const { rollUp, chooseTree } = kindNamed('star-tree') as StarTreeKind;
+  const { columns } = scan;
+  const names = columns.map(({ name }) => name);
+  const rolled = rollUp(direct.keys, direct.aggregations, names);
+  if ('passedOver' in rolled) return passOver(rolled.passedOver);
+
+  const { measures, grouped, aggregations } = rolled;
+  const expressions = [...columns.map(({ type }, at) => column(type, at)), ...measures.map(({ ofRow }) => ofRow)];
+  const types = expressions.map(({ type }) => type);
+  const uses: (TreeUse | PassedOver)[] = [];
+  let mostRows = 0;
+  const steps = flow.steps.map((above): StarTreeStep => {
+    const step = (project ? (above as ProjectStep).input : above) as ScanStep;
+    const trees: TreeScan[] = [];
+    const others = step.segments.filter(({ id, name, rowCount, position }) => {
+      const conditions = undecided(step, segments[position]);
+      const tested = conditions.map((at) => step.conditions[at]);
+      const tree = chooseTree(segments[position], {
+        columns,
+        measures,
+        dimensions: columnsIn(tested, new Set(grouped)),
+      });
+      uses.push(tree);
+      mostRows += 'passedOver' in tree ? rowCount : Math.min(rowCount, tree.rowCount);
+      if ('passedOver' in tree) return true;
+      trees.push({ segment: { id, name, rowCount: tree.rowCount }, position, tree, conditions });
+      return false;
+    });
+    const input: Step = { kind: 'project', types, expressions, input: { ...step, segments: others } };
+    const projectedCount = grouped.size + measures.length;
+    const { conditions, sharedAs } = step;
+    return { kind: 'starTree', types, columns, conditions, sharedAs, projectedCount, trees, input };
+  });
+  if (uses.length === 0) return undefined;
+  const partial = { keys: direct.keys, aggregations, flow: { ...flow, steps, types, rows: mostRows } };
+  return { describe: () => describe(uses), partial: steps.some(({ trees }) => trees.length > 0) ? partial : undefined };
+}
+
+/** A condition that holds for a whole segment may read any column, as one on a range of time often does. */
+function undecided({ columns, conditions }: ScanStep, segment: SegmentMeta): number[] {
+  const canFail = (condition: Expr): boolean =>
+    outcomesOf(condition, (index) => {
+      const { name, type, seesNulls } = columns[index];
+      const stored = segment.columns.find((one) => one.name === name);
+      return stored?.type === type ? boundsOf(stored, segment.rowCount, seesNulls) : undefined;
+    }).canFail;
+  return conditions.flatMap((condition, at) => (canFail(condition) ? [at] : []));
+}
+
+function describe(uses: readonly (TreeUse | PassedOver)[]): string {
+  const counts = new Map<string, number>();
+  for (const use of uses) {
+    const text = 'passedOver' in use ? `star-tree passed over: ${use.passedOver}` : `star-tree ${use.name}`;
+    counts.set(text, (counts.get(text) ?? 0) + 1);
+  }
+  return [...counts]
+    .map(([text, count]) => (counts.size > 1 ? `${text}, in ${counted(count, 'segment')}` : text))
+    .join('; ');
+}
