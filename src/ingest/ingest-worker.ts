@@ -98,6 +98,6 @@ export function explainTrap(error: unknown): never {
   if (!(error instanceof WebAssembly.RuntimeError && error.message.includes('unreachable'))) throw error;
   throw new TastevinError(
     'LIMIT_EXCEEDED',
-    'There is not enough memory to build a segment. Close other tabs, or open the database with fewer workers.',
+    'There is not enough memory to build a segment. Close other tabs or programs, or use fewer workers.',
   );
 }
