@@ -60,6 +60,8 @@ export async function launch() {
           return call('tarballs', schema, config);
         },
         query: (sql) => call('query', sql),
+        profile: (sql) => call('profile', sql),
+        addIndexes: (table, indexConfig) => call('addIndexes', table, indexConfig),
         close: () => page.close(),
       };
     },

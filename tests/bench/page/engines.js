@@ -7,6 +7,21 @@ async function startTastevin(options) {
   return {
     load: async (file, table) => (await db.load(file, { table })).bytesStored,
     query: async (sql) => (await db.query(sql)).rows(),
+    async profile(sql) {
+      const result = await db.query(sql);
+      return { rows: result.rows(), stats: result.stats };
+    },
+    async addIndexes(table, indexConfig) {
+      const send = async (method, path, body) => {
+        const response = await db.fetch(path, { method, body: body && JSON.stringify(body) });
+        if (!response.ok) throw new Error(await response.text());
+        return response.json();
+      };
+      const config = (await send('GET', `/tables/${table}`)).OFFLINE;
+      Object.assign(config.tableIndexConfig, indexConfig);
+      await send('PUT', `/tables/${table}`, config);
+      await send('POST', `/segments/${table}/reload`);
+    },
     async tarballs(files, schema, config) {
       await db.fetch('/schemas', { method: 'POST', body: JSON.stringify(schema) });
       await db.fetch('/tables', { method: 'POST', body: JSON.stringify(config) });
@@ -58,5 +73,7 @@ globalThis.bench = {
     timed(async () => void (engine = await (name === 'tastevin' ? startTastevin(options) : startDuckDb()))),
   load: (table) => timed(() => engine.load(document.querySelector('input').files[0], table)),
   query: (sql) => timed(() => engine.query(sql)),
+  profile: (sql) => timed(() => engine.profile(sql)),
+  addIndexes: (table, indexConfig) => timed(() => engine.addIndexes(table, indexConfig)),
   tarballs: (...table) => timed(() => engine.tarballs([...document.querySelector('input').files], ...table)),
 };
