@@ -139,6 +139,7 @@ describe('a rerun', () => {
 
 test.each([
   [{ inputDirURI: 'file:///{INPUT_PATH}' }, /job\.yml, line 4, at \$\.inputDirURI: The placeholder \{INPUT_PATH\}/],
+  [{ inputDirURI: 'file:///{IN}', outputDirURI: 'file:///{OUT}' }, /The placeholder \{IN\}/],
   [{ inputDirURI: 's3://bucket/in' }, /s3: is not supported/],
   [{ inputDirURI: '/elsewhere' }, /no files under \/elsewhere/],
   [{ includeFileNamePattern: 'glob:*.csv' }, /whole path, such as \/in\/a.csv/],

@@ -19,6 +19,8 @@ export async function runJob(services: Services, parsed: ParsedJob, settings: Jo
   const job: Job = { ...settings, ...parsed, services };
   const { spec, source } = job;
   source.refuse(jobProblems(spec));
+  // Of two bad paths, the input is the one to fix first.
+  if (spec.jobType !== 'SegmentTarPush') workspacePath(spec.inputDirURI, ['inputDirURI'], source);
   const folder = workspacePath(spec.outputDirURI, ['outputDirURI'], source);
   const places = placesInUse(job);
   if (spec.jobType === 'SegmentTarPush') {
