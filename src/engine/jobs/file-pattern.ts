@@ -1,4 +1,4 @@
-import { compilePathRegex, MAX_PATTERN_LENGTH } from './path-regex.ts';
+import { compileWholeMatch, MAX_PATTERN_LENGTH } from '../../functions/whole-match.ts';
 
 export type PathTest = (path: string) => boolean;
 
@@ -21,7 +21,7 @@ export function compilePattern(pattern: string): PathTest {
 }
 
 function compileRegex(body: string): PathTest {
-  const match = compilePathRegex(body);
+  const match = compileWholeMatch(body);
   return (path) => match(path) !== undefined;
 }
 

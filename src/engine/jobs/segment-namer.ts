@@ -1,13 +1,13 @@
 import { messageOf, TastevinError } from '../../base/errors.ts';
 import { formatHex } from '../../base/hex.ts';
 import type { Scalar } from '../../base/types.ts';
+import { compileWholeMatch } from '../../functions/whole-match.ts';
 import { parseDateTimeFormat } from '../../model/date-time-format.ts';
 import type { Problem } from '../../model/document.ts';
 import { segmentNameProblem } from '../../model/names.ts';
 import type { Schema } from '../../model/schema.ts';
 import { simpleSegmentName, timeBounds, type BoundedColumns } from '../../model/segment-name.ts';
 import type { TableConfig } from '../../model/table-config.ts';
-import { compilePathRegex } from './path-regex.ts';
 import { timeColumnMillis, timeField } from './time-column.ts';
 
 /** Pinot's `segmentNameGeneratorSpec`. */
@@ -58,7 +58,7 @@ export function* namingProblems({ type = 'simple', configs = {} }: Naming): Gene
       if (problem) yield { path, message: `The ${key} ${problem}, which a segment name cannot. Remove it.` };
     } else if (key === PATTERN) {
       try {
-        compilePathRegex(value);
+        compileWholeMatch(value);
       } catch (error) {
         yield { path, message: messageOf(error) };
       }
@@ -104,7 +104,7 @@ export async function segmentNamer(
 
 /** The template with each `${filePathPattern:\N}` filled in or, for a path that does not match, the path made safe. */
 function nameFromPath(path: string, pattern: string, template: string): string {
-  const groups = compilePathRegex(pattern)(path);
+  const groups = compileWholeMatch(pattern)(path);
   const name = groups
     ? template.replace(GROUP_REFERENCE, (text, n: string) =>
         Number(n) < groups.length ? (groups[Number(n)] ?? '') : text,
