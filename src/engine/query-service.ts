@@ -11,6 +11,7 @@ import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
 import type { SegmentMeta, SegmentReader } from '../segment/metadata.ts';
 import type { Catalog, Snapshot } from '../store/catalog.ts';
 import { columnFromValues } from '../vector/values.ts';
+import { withSearchSettings } from './search-settings.ts';
 import type { QueryAnswer, QueryRequest } from './services.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
@@ -59,7 +60,9 @@ export class QueryService {
     return catalog.read(async (snapshot) => {
       throwIfCancelled(signal);
       const environment = { tables: snapshot, functions: this.#functions, options, defaults, now: now() };
-      const { result: prepared, fetched } = await this.#functions.using(() => prepareQuery(sql, environment));
+      const { result: prepared, fetched } = await this.#functions.using(() =>
+        withSearchSettings(prepareQuery(sql, environment), snapshot),
+      );
       throwIfCancelled(signal);
       const { plan, tables, timeoutMs } = prepared;
       const segmentsOf: SegmentSource = (table) => segmentsIn(snapshot, table);

@@ -1,0 +1,16 @@
+import type { TastevinError } from '../../base/errors.ts';
+import { badArgument } from '../definition.ts';
+
+/** Both little languages are parsed by recursion, and cost time for each condition. Lucene has the same clause limit. */
+export const MAX_NESTING = 100;
+export const MAX_CONDITIONS = 1024;
+
+export function shortened(text: string): string {
+  return text.length > 40 ? `${text.slice(0, 40)}…` : text;
+}
+
+/** `language` is as in "TEXT_MATCH query", and `at` an offset into its text. */
+export function mistakeAt(language: string, text: string, at: number, problem: string): TastevinError {
+  const place = at < text.length ? `at character ${at + 1} (${shortened(text.slice(at))})` : 'at its end';
+  return badArgument(`The ${language} has a mistake ${place}. ${problem}`);
+}
