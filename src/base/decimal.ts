@@ -4,7 +4,7 @@ export interface Decimal {
   readonly scale: number;
 }
 
-export type Rounding = 'half-up' | 'down' | 'floor' | 'ceiling';
+export type Rounding = 'half-up' | 'half-even' | 'down' | 'floor' | 'ceiling';
 
 /** A larger exponent would turn a few characters into a huge text. */
 export const MAX_DECIMAL_EXPONENT = 10_000;
@@ -84,8 +84,9 @@ function divideRounding(dividend: bigint, divisor: bigint, rounding: Rounding): 
   const [quotient, rest] = [dividend / divisor, dividend % divisor];
   if (rest === 0n || rounding === 'down') return quotient;
   const isNegative = dividend < 0n !== divisor < 0n;
-  const movesAway =
-    rounding === 'half-up' ? magnitude(rest) * 2n >= magnitude(divisor) : isNegative === (rounding === 'floor');
+  const pastHalf = magnitude(rest) * 2n - magnitude(divisor);
+  const isNearerAway = pastHalf > 0n || (pastHalf === 0n && (rounding === 'half-up' || quotient % 2n !== 0n));
+  const movesAway = rounding.startsWith('half') ? isNearerAway : isNegative === (rounding === 'floor');
   return movesAway ? quotient + (isNegative ? -1n : 1n) : quotient;
 }
 

@@ -66,6 +66,10 @@ export function printOperand(expr: Expr, columnNames: readonly string[]): string
 
 export function printAggregation(aggregation: Aggregation, columnNames: readonly string[]): string {
   const args = aggregation.args.map((operand) => printExpr(operand, columnNames));
+  if (aggregation.kind === 'elements') return printAggregation(aggregation.each, [`each of ${args[0]}`]);
+  if (aggregation.kind === 'percentile') args.push(String(aggregation.percent), aggregation.rule);
+  if (aggregation.kind === 'valueAt') args[1] = `${aggregation.extreme} ${args[1]}`;
+  if ('isSample' in aggregation && aggregation.isSample) args.push('sample');
   if (aggregation.kind !== 'reduce') return `${aggregation.kind}(${args.join(', ') || '*'})`;
   const parameters = aggregation.parameters.map((value) => printValue(value, 'UNKNOWN'));
   return `${aggregation.name}(${[...args, ...parameters].join(', ')})`;

@@ -1,7 +1,8 @@
 import { Growable, type Arena } from '../../kernels/arena.ts';
-import { countOf, maskNot, nonZero, type Mask } from '../vectors/masks.ts';
-import { gather } from '../vectors/take.ts';
-import { idsAt, type Ids, type Vector } from '../vectors/vector.ts';
+import type { Compiler } from '../evaluate/evaluator.ts';
+import { countOf, maskAnd, maskNot, nonZero, rowsOf, validRows, type Mask } from '../vectors/masks.ts';
+import { flatten, gather, take, takeIds, widen } from '../vectors/take.ts';
+import { idsAt, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
 import type { Grouping } from './grouping.ts';
 
 /** One aggregate's state for all groups. */
@@ -20,6 +21,26 @@ export interface AccumulatorContext {
   readonly grouping: Grouping;
   readonly rows: RowCounts;
   readonly phase: Phase;
+  /** A bound on the groups that all workers agree on. */
+  readonly mostGroups: number;
+  readonly compiler: Compiler;
+}
+
+/** The rows in which none of some scalars is null. */
+export function wholeRows(args: readonly Vector[], scratch: Arena): Mask {
+  return args.reduce<Mask>((mask, arg) => maskAnd(mask, validRows(arg, scratch), arg.length, scratch), true);
+}
+
+/** Only the rows of a mask. */
+export function valuesAmong(mask: Mask, args: readonly Vector[], scratch: Arena): { values: Flat[]; rows?: Ids } {
+  if (mask === true) return { values: args.map((arg) => flatten(arg, scratch) as Flat) };
+  const rows = rowsOf(mask || 0, mask ? args[0].length : 0, scratch);
+  return { values: args.map((arg) => flatten(take(arg, rows, scratch), scratch) as Flat), rows };
+}
+
+/** The address of the groups of some rows, or of all, at 32 bits. It is 0 when there is only group 0. */
+export function wideGroups(groups: Ids, scratch: Arena, rows?: Ids): number {
+  return groups.address && widen(rows ? takeIds(groups, rows, scratch) : groups, scratch);
 }
 
 /** A fixed-size state for each group, which grows with them. */

@@ -6,7 +6,7 @@ import { flatten, sequence, take, takeIds, widen } from '../vectors/take.ts';
 import { unnest } from '../vectors/unnest.ts';
 import { flatOf, idsAt, isShared, listOf, type Coded, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
 import { idsToWords } from '../vectors/words.ts';
-import { PerGroup, RowCounts, type Accumulator, type AccumulatorContext } from './accumulator.ts';
+import { PerGroup, RowCounts, wideGroups, type Accumulator, type AccumulatorContext } from './accumulator.ts';
 import { coderFor } from './key-coder.ts';
 
 const MOST_BITSET_BYTES = 64 * 2 ** 20;
@@ -16,14 +16,14 @@ const MOST_BITSET_BYTES = 64 * 2 ** 20;
  * a hash table. All workers choose alike, from `sample` (any batch of the argument) and the bound on the groups, and the
  * final phase tells their choice from the state's type.
  */
-export function countingDistinct(sample: Vector, mostGroups: number, context: AccumulatorContext): Accumulator {
+export function countingDistinct(sample: Vector, context: AccumulatorContext): Accumulator {
   if (context.phase === 'final') {
     if (sample.type !== 'BYTES') return pairSet(unnest(sample, context.arena).elements, context);
     return bitsets(strideOf(flatten(sample, context.arena) as Flat, context.arena), context);
   }
   if (!isShared(sample)) return pairSet(sample, context);
   const stride = Math.ceil(sample.dictionary.entries.length / 64) * 8;
-  const groups = context.grouping.isDense ? context.grouping.size : mostGroups;
+  const groups = context.grouping.isDense ? context.grouping.size : context.mostGroups;
   return stride * groups <= MOST_BITSET_BYTES ? bitsets(stride, context) : pairSet(sample, context);
 }
 
@@ -36,7 +36,7 @@ function bitsets(stride: number, { grouping, arena, phase }: AccumulatorContext)
   let nullId: number | undefined;
   return {
     add([arg], groups, scratch): void {
-      const wide = groups.address && widen(groups, scratch);
+      const wide = wideGroups(groups, scratch);
       if (phase === 'final') {
         const { values, offsets } = flatten(arg, scratch) as Flat;
         const start = values + scratch.heap.i32[offsets >> 2];

@@ -1,16 +1,13 @@
-import type { Aggregation } from '../../expr/aggregation.ts';
-import type { FunctionRuntime } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
+import type { Compiler } from '../evaluate/evaluator.ts';
 import type { AggregateStep } from '../planning/steps.ts';
 import { Batch, BATCH_ROWS } from '../vectors/batch.ts';
 import { nonZero, rowsOf } from '../vectors/masks.ts';
 import { sequence, shifted, takeIds } from '../vectors/take.ts';
 import { idsAt, type Ids, type Vector } from '../vectors/vector.ts';
 import { RowCounts, type Accumulator, type AccumulatorContext } from './accumulator.ts';
-import { countingDistinct } from './distinct.ts';
+import { accumulatorFor } from './choose.ts';
 import { groupingFor, type Grouping } from './grouping.ts';
-import { counting, keepingExtreme, summing } from './numeric.ts';
-import { reducing } from './reduce.ts';
 
 /** One batch's keys, and the arguments of each aggregation. */
 export interface AggregateInput {
@@ -30,27 +27,22 @@ export class GroupTable {
   constructor(
     private readonly step: AggregateStep,
     sample: AggregateInput,
-    functions: FunctionRuntime,
+    compiler: Compiler,
     arena: Arena,
   ) {
     this.grouping = groupingFor(sample.keys, step, arena);
     this.#rows = new RowCounts(this.grouping, arena);
-    const context: AccumulatorContext = { arena, grouping: this.grouping, rows: this.#rows, phase: step.phase };
-    const create = (aggregation: Aggregation, index: number): Accumulator => {
-      switch (aggregation.kind) {
-        case 'count':
-          return step.phase === 'final' ? summing(aggregation, context) : counting(context);
-        case 'sum':
-          return summing(aggregation, context);
-        case 'distinctCount':
-          return countingDistinct(sample.args[index][0], step.mostGroups, context);
-        case 'reduce':
-          return reducing(aggregation, functions.reducerOf(aggregation), step.phase);
-        default:
-          return keepingExtreme(aggregation, context);
-      }
+    const context: AccumulatorContext = {
+      arena,
+      grouping: this.grouping,
+      rows: this.#rows,
+      phase: step.phase,
+      mostGroups: step.mostGroups,
+      compiler,
     };
-    this.#accumulators = step.aggregations.map(create);
+    this.#accumulators = step.aggregations.map((aggregation, index) =>
+      accumulatorFor(aggregation, sample.args[index], context),
+    );
   }
 
   add({ keys, args, length, arena }: AggregateInput): void {

@@ -82,7 +82,10 @@ export function worstWord(kind: Extreme['kind']): bigint {
   return kind === 'max' ? -(2n ** 63n) : 2n ** 63n - 1n;
 }
 
-export function keepingExtreme({ kind, type }: Extreme, context: AccumulatorContext): Accumulator {
+export function keepingExtreme(
+  { kind, type }: Pick<Extreme, 'kind' | 'type'>,
+  context: AccumulatorContext,
+): Accumulator {
   const isMax = kind === 'max';
   const counts = new ValueCounts(context);
   const worst = constantOf('LONG', worstWord(kind), 1, context.arena).entry as Flat;
@@ -102,7 +105,7 @@ export function keepingExtreme({ kind, type }: Extreme, context: AccumulatorCont
 }
 
 /** The one value of a batch that can win, if it has no null and SIMD can tell which; else the whole batch. */
-function shortlist(vector: Vector, isMax: boolean, scratch: Arena): Flat {
+export function shortlist(vector: Vector, isMax: boolean, scratch: Arena): Flat {
   if (vector.kind === 'coded' && vector.dictionary.isSorted && !vector.dictionary.entries.valid) {
     const { address, bytes, count } = vector.ids;
     return slice(vector.dictionary.entries, scratch.kernels.extremeId(isMax, address, bytes, count), 1) as Flat;

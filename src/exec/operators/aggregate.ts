@@ -4,6 +4,7 @@ import type { Arena } from '../../kernels/arena.ts';
 import { Lane } from '../../kernels/lanes.ts';
 import { GroupTable, type AggregateInput } from '../aggregate/group-table.ts';
 import { createCompiler } from '../evaluate/compile.ts';
+import type { Compiler } from '../evaluate/evaluator.ts';
 import type { AggregateStep } from '../planning/steps.ts';
 import { Batch } from '../vectors/batch.ts';
 import { constantOf, writeValues } from '../vectors/columns.ts';
@@ -16,16 +17,17 @@ import type { Batches, QueryContext } from './context.ts';
 /** After this many rows, a partial aggregate that has found most of them to be new groups stops trying. */
 const TRIAL_ROWS = 100_000;
 const USELESS_GROUPS_PER_ROW = 0.8;
+const ROWS_AS_STATES = new Set<Aggregation['kind']>(['count', 'sum', 'min', 'max']);
 
 export async function* aggregate(
   step: AggregateStep,
   partitions: readonly Batches[],
   context: QueryContext,
 ): AsyncGenerator<Batch> {
-  const evaluate = compileInput(step, context);
+  const compiler = createCompiler(context);
+  const evaluate = compileInput(step, compiler);
   const [memory, scratch] = [context.arena.child(), context.arena.child()];
-  const canPassThrough =
-    step.phase === 'partial' && step.aggregations.every(({ kind }) => kind !== 'distinctCount' && kind !== 'reduce');
+  const canPassThrough = step.phase === 'partial' && step.aggregations.every(({ kind }) => ROWS_AS_STATES.has(kind));
   let table: GroupTable | undefined;
   let isPassingThrough = false;
 
@@ -47,7 +49,7 @@ export async function* aggregate(
         yield Batch.over([...rows.keys, ...states], 0, rows.length, rows.arena);
         continue;
       }
-      table ??= new GroupTable(step, rows, context.functions, memory);
+      table ??= new GroupTable(step, rows, compiler, memory);
       table.add(rows);
       const { grouping, rowCount } = table;
       if (
@@ -66,8 +68,7 @@ export async function* aggregate(
   }
 }
 
-function compileInput({ keys, aggregations }: AggregateStep, context: QueryContext): (batch: Batch) => AggregateInput {
-  const compiler = createCompiler(context);
+function compileInput({ keys, aggregations }: AggregateStep, compiler: Compiler): (batch: Batch) => AggregateInput {
   const keyEvaluators = keys.map((key) => compiler.value(key));
   const argEvaluators = aggregations.map(({ args }) => args.map((arg) => compiler.value(arg)));
   const arrayKeys = keys.flatMap(({ type }, index) => (isArrayType(type) ? [index] : []));
@@ -97,6 +98,7 @@ function stateOfRows({ kind }: Aggregation, [arg]: readonly Vector[], { length, 
 
 function emptyResult({ aggregations }: AggregateStep, { arena, functions }: QueryContext): Batch {
   const resultOf = (aggregation: Aggregation, into: Arena): Vector => {
+    if (aggregation.kind === 'elements') return resultOf(aggregation.each, into);
     if (aggregation.kind !== 'reduce') {
       const isCount = aggregation.kind === 'count' || aggregation.kind === 'distinctCount';
       return constantOf(aggregation.type, isCount ? 0n : null, 1, into);

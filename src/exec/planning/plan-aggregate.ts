@@ -1,5 +1,5 @@
 import { elementType } from '../../base/types.ts';
-import type { Aggregation } from '../../expr/aggregation.ts';
+import { argumentsByIds, keepsValues, type Aggregation } from '../../expr/aggregation.ts';
 import { column } from '../../expr/build.ts';
 import { columnsIn } from '../../expr/expression.ts';
 import type { Aggregate } from '../../plan/plan.ts';
@@ -12,10 +12,9 @@ import type { AggregateStep, Shuffle } from './steps.ts';
 
 export function planAggregate(planner: Planner, plan: Aggregate): Flow {
   const { keys, aggregations } = plan;
-  const distincts = aggregations.flatMap(({ kind, args }) => (kind === 'distinctCount' ? args : []));
   const flow = planner.flow(plan.input, {
     columns: columnsIn([...keys, ...aggregations.flatMap(({ args }) => args)]),
-    keyed: keyColumns([...keys, ...distincts]),
+    keyed: keyColumns([...keys, ...aggregations.flatMap((one) => argumentsByIds(one, keys.length > 0))]),
     rows: Infinity,
   });
   const keyVarieties = keys.map((key) => varietyOf(key, flow.varieties));
@@ -49,7 +48,7 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
     });
   if (!isSpread(flow)) return merged(first, likelyGroups);
 
-  const isSmall = keys.length === 0 || (likelyGroups <= planner.smallRows && distincts.length === 0);
+  const isSmall = keys.length === 0 || (likelyGroups <= planner.smallRows && !aggregations.some(keepsValues));
   const isByIdRuns = keys.length === 1 && keyVarieties[0].isShared === true && likelyGroups <= MOST_DENSE_GROUPS;
   const partitions = isSmall || isByIdRuns ? 1 : partitionsPerWorker(planner, likelyGroups, workers.length);
   const shuffle: Shuffle = {

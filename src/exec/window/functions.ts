@@ -1,18 +1,22 @@
-import type { Extreme, Sum } from '../../expr/aggregation.ts';
+import type { Aggregation, Extreme } from '../../expr/aggregation.ts';
 import type { Pick, Ranking, WindowFunction } from '../../expr/window.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { Fold } from '../../kernels/lanes.ts';
 import type { SortKey } from '../../plan/plan.ts';
 import { replaceNulls, sumOverflow, worstWord } from '../aggregate/numeric.ts';
-import type { Compiler } from '../evaluate/evaluator.ts';
+import { keyedValues, withoutKeys } from '../aggregate/value-at.ts';
+import type { Compiler, Evaluator } from '../evaluate/evaluator.ts';
+import { Batch } from '../vectors/batch.ts';
 import { constantOf } from '../vectors/columns.ts';
 import { bytesOf, countOf, nonZero, nullUnless, rowsOf, validRows, zeroUnless } from '../vectors/masks.ts';
 import { flatten, sequence, shifted, take, takeIds } from '../vectors/take.ts';
-import { flatOf, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
+import { unnest } from '../vectors/unnest.ts';
+import { flatOf, idsAt, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
 import { idsToWords, valuesOfWords, wordsOf } from '../vectors/words.ts';
 import { among, compileFrame, sizesOf, type Frames } from './frames.ts';
 import type { Layout } from './layout.ts';
 import { countDistinctInFrames, reduceFrames } from './row-by-row.ts';
+import { momentsInFrames, percentilesInFrames, ranksOf } from './statistics.ts';
 
 /** Gives the function's value for each row, in the layout's order. */
 export type WindowEvaluator = (layout: Layout) => Vector;
@@ -24,11 +28,18 @@ export function compileWindowFunction(
 ): WindowEvaluator {
   if (!('frame' in call)) return (layout) => longs(rank(call, layout), layout.rows.arena);
   const framesOf = compileFrame(call.frame, orderBy, compiler);
+  const evaluate = compileFramed(call, compiler);
+  return (layout) => evaluate(layout.rows, framesOf(layout));
+}
+
+type FramedEvaluator = (rows: Batch, frames: Frames) => Vector;
+
+function compileFramed(call: Pick | Aggregation, compiler: Compiler): FramedEvaluator {
   const evaluators = call.args.map((arg) => compiler.value(arg));
-  return (layout) => {
-    const { arena } = layout.rows;
-    const frames = framesOf(layout);
-    const args = evaluators.map((evaluate) => evaluate(layout.rows));
+  if (call.kind === 'elements') return overElements(evaluators[0], compileFramed(call.each, compiler));
+  return (rows, frames) => {
+    const { arena } = rows;
+    const args = evaluators.map((evaluate) => evaluate(rows));
     switch (call.kind) {
       case 'pick':
         return pick(call, args[0], frames, arena);
@@ -38,9 +49,32 @@ export function compileWindowFunction(
         return countDistinctInFrames(args[0], frames, arena);
       case 'reduce':
         return reduceFrames(call.type, compiler.functions.reducerOf(call), args, frames, arena);
+      case 'sum':
+        return fold('sum', flatten(args[0], arena) as Flat, frames, arena);
+      case 'min':
+      case 'max':
+        return extreme(call.kind, flatten(args[0], arena) as Flat, frames, arena);
+      case 'valueAt': {
+        const pairs = keyedValues(args[0], args[1], arena);
+        return withoutKeys(call.type, extreme(call.extreme, pairs, frames, arena), arena);
+      }
+      case 'percentile':
+        return percentilesInFrames(call, args[0], frames, arena);
       default:
-        return fold(call, flatten(args[0], arena) as Flat, frames, arena);
+        return momentsInFrames(call, args, frames, arena);
     }
+  };
+}
+
+/** Each element is a row, with the frame of the row that it is from. */
+function overElements(arraysOf: Evaluator, evaluate: FramedEvaluator): FramedEvaluator {
+  return (batch, frames) => {
+    const { length, arena } = batch;
+    const { rows, elements } = unnest(arraysOf(batch), arena);
+    const starts = idsAt(arena.filled((length + 2) * 4, 0), length);
+    arena.kernels.orderByBucket(rows.address, rows.count, length, starts.address, arena.allocate(rows.count * 4));
+    const [low, high] = [frames.low, frames.high].map((bound) => takeIds(starts, takeIds(bound, rows, arena), arena));
+    return take(evaluate(Batch.over([elements], 0, rows.count, arena), { low, high }), starts, arena);
   };
 }
 
@@ -69,8 +103,17 @@ function pick({ type, position, ignoresNulls }: Pick, arg: Vector, all: Frames, 
   return nullUnless(exists, take(arg, rows, arena), arena);
 }
 
-function fold({ kind, type }: Sum | Extreme, values: Flat, frames: Frames, arena: Arena): Vector {
-  const { length } = values;
+/** Bytes and text are folded as their ranks. */
+function extreme(kind: Extreme['kind'], values: Flat, frames: Frames, arena: Arena): Flat {
+  if (!values.offsets) return fold(kind, values, frames, arena);
+  const { order, ranks } = ranksOf(values, arena);
+  const best = fold(kind, flatOf('INT', ranks.count, ranks.address, values.valid), frames, arena);
+  const rows = takeIds(order, zeroUnless(best.valid, idsAt(best.values, best.length), arena), arena);
+  return nullUnless(best.valid, take(values, rows, arena), arena) as Flat;
+}
+
+function fold(kind: 'sum' | Extreme['kind'], values: Flat, frames: Frames, arena: Arena): Flat {
+  const { type, length } = values;
   const valid = values.valid || true;
   const isSum = kind === 'sum';
   const code = Fold[isSum ? (type === 'LONG' ? 'SUM_LONGS' : 'SUM_DOUBLES') : kind === 'max' ? 'GREATEST' : 'LEAST'];

@@ -1,23 +1,18 @@
-import { elementType, type SqlType } from '../../base/types.ts';
-import { arithmetic, callOf, ifNull, literal } from '../../expr/build.ts';
-import type { Expr } from '../../expr/expression.ts';
-import type { AggregateFunction, AggregateSite, FunctionFamily } from '../definition.ts';
-import { asDouble, distinctCountOf, extremeOf, quotient, sumOf } from './basic.ts';
-import { distinctElementCount } from './reducers.ts';
+import { castTo } from '../../expr/coerce.ts';
+import type { AggregateFunction, FunctionFamily } from '../definition.ts';
+import { AVG, DISTINCT_AVG, DISTINCT_COUNT, DISTINCT_SUM, MAX, MIN, RANGE, SUM } from './basic.ts';
+import { ofElements, orElse } from './forms.ts';
 
-type Lower = (values: Expr, site: AggregateSite) => Expr;
-
-const count: Lower = (values, site) => sumOf(callOf('arrayLength', 'INT', [values]), 'LONG', site);
-const sum: Lower = (values, site) => sumOf(callOf('arraySum', 'DOUBLE', [values]), 'DOUBLE', site);
-const min: Lower = (values, site) => extremeOf('min', callOf('arrayMin', 'DOUBLE', [values]), site);
-const max: Lower = (values, site) => extremeOf('max', callOf('arrayMax', 'DOUBLE', [values]), site);
-
-function ofNumbers(name: string, what: string, whenEmpty: number, lower: Lower): AggregateFunction {
+/** With `whenEmpty` it is never null, whatever the dialect. */
+function ofDoubles(plain: AggregateFunction, what: string, whenEmpty?: number): AggregateFunction {
   return {
-    names: [name],
-    signatures: ['values DOUBLE_ARRAY -> DOUBLE'],
-    summary: `The ${what} of the elements of all rows.`,
-    lower: ([values], site) => asDouble(lower(values, site), whenEmpty, site),
+    names: [`${plain.names[0]}MV`],
+    signatures: ['values ARRAY -> DOUBLE'],
+    summary: `The ${what} elements of all rows.`,
+    lower: ([values], site) => {
+      const result = ofElements(values, site, (x, each) => plain.lower([castTo(x, 'DOUBLE')], each));
+      return whenEmpty === undefined ? result : orElse(result, whenEmpty);
+    },
   };
 }
 
@@ -29,21 +24,21 @@ export const MULTI_VALUE_AGGREGATES: FunctionFamily = {
       signatures: ['values ARRAY -> LONG'],
       summary: 'The number of elements in all rows.',
       distinctForm: 'distinctCountMV',
-      lower: ([values], site) => ifNull(count(values, site), literal('LONG', 0n)),
+      lower: ([values], site) =>
+        ofElements(values, site, (x, each) => each.aggregate({ kind: 'count', type: 'LONG', args: [x] })),
     },
-    ofNumbers('sumMV', 'sum', 0, sum),
-    ofNumbers('minMV', 'smallest', Infinity, min),
-    ofNumbers('maxMV', 'largest', -Infinity, max),
-    ofNumbers('avgMV', 'mean', -Infinity, (values, site) => quotient(sum(values, site), count(values, site))),
-    ofNumbers('minMaxRangeMV', 'range', -Infinity, (values, site) =>
-      arithmetic('-', max(values, site), min(values, site)),
-    ),
+    { ...ofDoubles(SUM, 'sum of the'), distinctForm: 'distinctSumMV' },
+    ofDoubles(MIN, 'smallest of the'),
+    ofDoubles(MAX, 'largest of the'),
+    { ...ofDoubles(AVG, 'mean of the'), distinctForm: 'distinctAvgMV' },
+    ofDoubles(RANGE, 'range of the'),
     {
       names: ['distinctCountMV', 'distinctCountBitmapMV'],
       signatures: ['values ARRAY -> LONG or INT'],
       summary: 'The exact number of different elements in all rows.',
-      lower: ([values], site) => distinctCountOf(values, site),
-      reducer: ({ parameters: [type] }) => distinctElementCount(elementType(type as SqlType)),
+      lower: DISTINCT_COUNT.lower,
     },
+    ofDoubles(DISTINCT_SUM, 'sum of the different', 0),
+    ofDoubles(DISTINCT_AVG, 'mean of the different', NaN),
   ],
 };

@@ -8,6 +8,27 @@ export function listCodec<T extends Scalar = Scalar>(type: SqlType): Pick<Reduce
   return { serialize, deserialize } as Pick<Reducer<T[]>, 'serialize' | 'deserialize'>;
 }
 
+/** The same for a state of any values in nested arrays. Those that JSON lacks go as objects. */
+export function plainCodec<State extends readonly unknown[]>(): Pick<Reducer<State>, 'serialize' | 'deserialize'> {
+  return {
+    serialize: (state) => new TextEncoder().encode(JSON.stringify(state, tag)),
+    deserialize: (bytes) => JSON.parse(new TextDecoder().decode(bytes), untag) as State,
+  };
+}
+
+function tag(_: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return { long: String(value) };
+  if (value instanceof Uint8Array) return { hex: formatHex(value) };
+  return typeof value === 'number' && !Number.isFinite(value) ? { double: String(value) } : value;
+}
+
+function untag(_: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const { long, hex, double } = value as Partial<Record<string, string>>;
+  if (long !== undefined) return BigInt(long);
+  return hex === undefined ? Number(double) : parseHex(hex);
+}
+
 function codecOf(type: SqlType): [(values: never[]) => Uint8Array, (bytes: Uint8Array) => Scalar[]] {
   // The bytes are copied, since they may not be aligned.
   switch (type) {

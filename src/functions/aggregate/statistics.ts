@@ -1,98 +1,105 @@
 import { comparatorFor } from '../../base/compare.ts';
 import { formatDouble } from '../../base/number-text.ts';
-import type { Scalar, SqlType } from '../../base/types.ts';
-import { arithmetic, callOf, caseOf, literal } from '../../expr/build.ts';
-import { castTo } from '../../expr/coerce.ts';
-import { compare } from '../../expr/comparison.ts';
+import type { Scalar } from '../../base/types.ts';
+import type { Moments, Percentile } from '../../expr/aggregation.ts';
+import { callOf } from '../../expr/build.ts';
 import type { Expr } from '../../expr/expression.ts';
-import {
-  badArgument,
-  constantOf,
-  type AggregateFunction,
-  type AggregateSite,
-  type FunctionFamily,
-} from '../definition.ts';
-import type { Reducer } from '../runtime.ts';
-import { asDouble, countOf } from './basic.ts';
-import { listCodec } from './states.ts';
+import { badArgument, constantOf } from '../definition.ts';
+import type { AggregateFunction, AggregateSite, FunctionFamily, WrittenCall } from '../definition.ts';
+import { asDouble } from './basic.ts';
+import { orElse, takingArrays } from './forms.ts';
+import { gathering } from './reducers.ts';
 
-/** The state is a count, a mean and the sum of squared distances from it, which stays accurate far from 0. */
-function populationVariance(): Reducer<number[]> {
-  const merge = (state: number[], count: number, mean: number, squares: number): number[] => {
-    if (count === 0) return state;
-    const [distance, share] = [mean - state[1], count / (state[0] + count)];
-    state[2] += squares + distance * share * state[0] * distance;
-    state[1] += distance * share;
-    state[0] += count;
-    return state;
-  };
-  return {
-    ...listCodec<number>('DOUBLE'),
-    start: () => [0, 0, 0],
-    add: (state, [value]) => merge(state, 1, value as number, 0),
-    merge: (state, [count, mean, squares]) => merge(state, count, mean, squares),
-    finish: ([count, , squares]) => (count === 0 ? null : squares / count),
-  };
+function momentsOf(kind: Moments['kind'], args: readonly Expr[], isSample: boolean, site: AggregateSite): Expr {
+  return site.aggregate({ kind, type: 'DOUBLE', args, isSample });
 }
 
-function varianceOf(x: Expr, isSample: boolean, site: AggregateSite): Expr {
-  const variance = site.reduce('var_pop', 'DOUBLE', [x]);
-  if (!isSample) return variance;
-  const [count, one] = [castTo(countOf(x, site), 'DOUBLE'), literal('DOUBLE', 1)];
-  const corrected = arithmetic('/', arithmetic('*', variance, count), arithmetic('-', count, one));
-  return caseOf([compare('>', count, one), corrected, literal('DOUBLE', null)]);
-}
-
-function spread(names: string, what: 'variance' | 'standard deviation', isSample: boolean): AggregateFunction {
+function spread(names: string, what: Moments['kind'] | 'standard deviation', isSample: boolean): AggregateFunction {
+  const isRoot = what === 'standard deviation';
   return {
     names: names.split(' '),
-    signatures: ['x DOUBLE -> DOUBLE'],
+    signatures: [what === 'covariance' ? 'x DOUBLE, y DOUBLE -> DOUBLE' : 'x DOUBLE -> DOUBLE'],
     summary: `The ${what} of a ${isSample ? 'sample' : 'population'}.`,
-    lower: ([x], site) => {
-      const variance = varianceOf(x, isSample, site);
-      return site.orWhenEmpty(what === 'variance' ? variance : callOf('sqrt', 'DOUBLE', [variance]), -Infinity);
+    lower: (args, site) => {
+      const squared = momentsOf(isRoot ? 'variance' : what, args, isSample, site);
+      const result = isRoot ? callOf('sqrt', 'DOUBLE', [squared]) : squared;
+      // A sample of one has none either, so any group may need Pinot's stand-in.
+      return site.isMultistage || site.seesNulls ? result : orElse(result, -Infinity);
     },
   };
 }
 
-function valueAtRank(type: SqlType, percent: number): Reducer<Scalar[]> {
-  const sort = (values: Scalar[]): ArrayLike<Scalar> => {
-    if (type === 'BIG_DECIMAL') return values.sort(comparatorFor(type));
-    return type === 'LONG'
-      ? BigInt64Array.from(values as bigint[]).sort()
-      : Float64Array.from(values as number[]).sort();
-  };
-  return {
-    ...listCodec(type),
-    start: () => [],
-    add(values, [value]) {
-      values.push(value as Scalar);
-      return values;
-    },
-    merge: (values, others) => values.concat(others),
-    finish: (values) => sort(values)[Math.min(Math.floor((values.length * percent) / 100), values.length - 1)] ?? null,
-  };
+export function percentOf(rank: Expr): number {
+  const percent = constantOf<number>(rank)!;
+  if (percent >= 0 && percent <= 100) return percent;
+  throw badArgument(`A percentile must be from 0 to 100, not ${percent}.`);
 }
+
+/** `x` has a fixed width. */
+export function percentileOf(x: Expr, percent: number, rule: Percentile['rule'], site: AggregateSite): Expr {
+  return site.aggregate({ kind: 'percentile', type: x.type, args: [x], percent, rule });
+}
+
+export function percentileLabel({ name, texts, args }: WrittenCall): string {
+  return `${name}(${texts[0]}, ${formatDouble(constantOf<number>(args[1])!)})`;
+}
+
+export const PERCENTILE: AggregateFunction = takingArrays({
+  names: ['percentile'],
+  signatures: ['x NUMBER, percent const DOUBLE -> NUMBER'],
+  summary:
+    'The value with `percent` of the others before it. It is exact, and never interpolated. ' +
+    '`percentile90(x)` is `percentile(x, 90)`.',
+  lower: ([x, rank], site) => {
+    const percent = percentOf(rank);
+    const value =
+      x.type === 'BIG_DECIMAL'
+        ? site.reduce('percentile', x.type, [x], [percent])
+        : percentileOf(x, percent, 'past', site);
+    return site.isMultistage ? value : asDouble(value, -Infinity, site);
+  },
+  label: percentileLabel,
+  reducer: ({ type, parameters: [percent] }) =>
+    gathering(
+      ([value]) => value as Scalar,
+      (values) => {
+        const place = Math.min(Math.floor((values.length * (percent as number)) / 100), values.length - 1);
+        return values.sort(comparatorFor(type))[place] ?? null;
+      },
+    ),
+});
 
 export const STATISTICS: FunctionFamily = {
   title: 'Statistics',
   aggregates: [
-    { ...spread('var_pop', 'variance', false), reducer: populationVariance },
+    spread('var_pop', 'variance', false),
     spread('var_samp variance', 'variance', true),
     spread('stddev_pop', 'standard deviation', false),
     spread('stddev_samp stddev', 'standard deviation', true),
+    spread('covar_pop', 'covariance', false),
+    spread('covar_samp', 'covariance', true),
     {
-      names: ['percentile'],
-      signatures: ['x NUMBER, percent const DOUBLE -> NUMBER'],
-      summary: 'The value with `percent` of the others before it. It is exact, and never interpolated.',
+      names: ['corr'],
+      signatures: ['x DOUBLE, y DOUBLE -> DOUBLE'],
+      summary: "Pearson's correlation, or null if either never varies. Pinot lacks it.",
+      lower: (args, site) => momentsOf('correlation', args, false, site),
+    },
+    PERCENTILE,
+    {
+      names: ['median'],
+      signatures: ['x DOUBLE -> DOUBLE'],
+      summary: 'The middle value, or the mean of the middle two. Pinot lacks it.',
+      lower: ([x], site) => percentileOf(x, 50, 'interpolated', site),
+    },
+    {
+      names: ['quantile_cont'],
+      signatures: ['x DOUBLE, fraction const DOUBLE -> DOUBLE'],
+      summary: 'The point that far from the first value to the last, interpolated between two. Pinot lacks it.',
       lower: ([x, rank], site) => {
-        const percent = constantOf<number>(rank)!;
-        if (!(percent >= 0 && percent <= 100)) throw badArgument(`A percentile must be from 0 to 100, not ${percent}.`);
-        const value = site.reduce('percentile', x.type, [x], [percent]);
-        return site.isMultistage ? value : asDouble(value, -Infinity, site);
+        const fraction = constantOf<number>(rank)!;
+        if (!(fraction >= 0 && fraction <= 1)) throw badArgument(`A quantile must be from 0 to 1, not ${fraction}.`);
+        return percentileOf(x, fraction * 100, 'interpolated', site);
       },
-      label: ({ name, texts, args }) => `${name}(${texts[0]}, ${formatDouble(constantOf<number>(args[1])!)})`,
-      reducer: ({ type, parameters: [percent] }) => valueAtRank(type, percent as number),
     },
   ],
 };

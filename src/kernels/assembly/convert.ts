@@ -1,4 +1,4 @@
-import { at, F32, F64, floatToWord, I32, I64, put, U16, U8 } from './lanes';
+import { at, F32, F64, floatToWord, I32, I64, put, U16, U8, wordToFloat } from './lanes';
 
 function convertAll<From, To>(values: usize, valid: usize, count: usize, out: usize): bool {
   for (let i: usize = 0; i < count; i++) {
@@ -55,10 +55,6 @@ export function allWithin(values: usize, valid: usize, count: usize, bound: i64)
 export function floatsToWords(lane: i32, values: usize, count: usize, out: usize): void {
   if (lane === F32) for (let i: usize = 0; i < count; i++) put<i64>(out, i, floatToWord(at<f32>(values, i)));
   else for (let i: usize = 0; i < count; i++) put<i64>(out, i, floatToWord(at<f64>(values, i)));
-}
-
-function wordToFloat(word: i64): f64 {
-  return reinterpret<f64>(word ^ ((word >> 63) >>> 1));
 }
 
 /** Turns words back into values of a narrower or a floating-point lane. */

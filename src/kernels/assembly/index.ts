@@ -4,6 +4,7 @@
 export * from './accumulate';
 export * from './arithmetic';
 export * from './bitsets';
+export * from './champions';
 export * from './compare';
 export * from './convert';
 export * from './extremes';
@@ -13,7 +14,9 @@ export * from './join';
 export * from './like';
 export * from './masks';
 export * from './merge';
+export * from './moments';
 export { packCodes, unpackCodes } from './pack';
 export * from './partition';
+export * from './percentiles';
 export * from './sort';
 export * from './window';

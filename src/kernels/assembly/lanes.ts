@@ -22,6 +22,10 @@ export function floatToWord(value: f64): i64 {
   return bits ^ ((bits >> 63) >>> 1);
 }
 
+export function wordToFloat(word: i64): f64 {
+  return reinterpret<f64>(word ^ ((word >> 63) >>> 1));
+}
+
 /** Narrows four vectors of 32-bit comparison results to one of bytes. */
 export function narrow32(a: v128, b: v128, c: v128, d: v128): v128 {
   return i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d));

@@ -84,14 +84,15 @@ function randomJoin(random: Random, left: Plan, right: Plan): Plan {
   return { kind: 'join', type, left, right, keys, condition: random.chance(0.4) ? both.condition(1) : undefined };
 }
 
-function randomWindow(random: Random, from: Plan): Plan {
+function randomWindow(random: Random, from: Plan, ofMoments = false): Plan {
   const outer = expressionsOver(random, typesOf(from));
   const types: SqlType[] = ['DOUBLE', ...random.some(3, 4, () => random.pick(SCALARS))];
-  const input = project(from, types.map(outer.leaf));
-  const over = expressionsOver(random, types);
-  const partitionBy = random.pick([[], [1], [1], [2, 1]]);
-  // Counting rows has one right answer only if rows that tie are equal.
+  // Counting rows has one right answer only if rows that tie are equal, and arrays cannot be sorted.
   const isTotal = random.chance(0.5);
+  const arrays = columnsOf(from).filter(({ type }) => !isTotal && isArrayType(type));
+  const input = project(from, [...types.map(outer.leaf), ...arrays.slice(-2)]);
+  const over = expressionsOver(random, typesOf(input));
+  const partitionBy = random.pick([[], [1], [1], [2, 1]]);
   const orderBy = (isTotal ? [...types.keys()] : random.pick([[], [0], [0], [3]])).map((at) => sortKey(random, at));
   const bound = (): FrameBound => {
     const offset = random.pick([-3, -1, 0, 1, 40]);
@@ -103,6 +104,7 @@ function randomWindow(random: Random, from: Plan): Plan {
   };
   const call = (): WindowFunction => {
     const frame: Frame = { start: bound(), end: bound() };
+    if (ofMoments) return { ...over.moments(), frame };
     const kind = random.pick(['rank', 'denseRank', 'aggregate', 'aggregate', 'rowNumber', 'pick', 'pick'] as const);
     if (kind === 'aggregate' || (!isTotal && (kind === 'rowNumber' || kind === 'pick'))) {
       return { ...over.aggregation(), frame };
@@ -129,4 +131,13 @@ export function randomRelation(random: Random, tables: Record<string, TestTable>
   };
   const plan = widen(random.chance(0.7) ? randomJoin(random, side(), side()) : randomWindow(random, side()));
   return random.chance(0.3) ? { plan, isOrdered: false } : selectFrom(random, { plan, isOrdered: false });
+}
+
+/** Variances and their kin, by group or over frames. They are the last columns, and right only to within rounding. */
+export function randomMoments(random: Random, tables: Record<string, TestTable>): Case {
+  if (random.chance(0.4)) return { plan: randomWindow(random, source(random, tables, 'u'), true), isOrdered: false };
+  const input = source(random, tables, 't');
+  const over = expressionsOver(random, typesOf(input));
+  const [keys, aggregations] = [random.some(0, 2, over.column), random.some(1, 3, over.moments)];
+  return { plan: { kind: 'aggregate', input, keys, aggregations }, isOrdered: false };
 }

@@ -116,6 +116,7 @@ export function expressionsOver(random: Random, types: readonly SqlType[]) {
   }
 
   function aggregation(): Aggregation {
+    if (random.chance(0.35)) return statistic();
     const kind = random.pick(['rows', 'count', 'sum', 'min', 'max', 'distinctCount'] as const);
     if (kind === 'rows') return { kind: 'count', type: 'LONG', args: [] };
     if (kind === 'sum') {
@@ -123,13 +124,46 @@ export function expressionsOver(random: Random, types: readonly SqlType[]) {
       return { kind, type, args: [value(type, 1)] };
     }
     if (kind === 'count' || kind === 'distinctCount') return { kind, type: 'LONG', args: [any(1)] };
-    const type = random.pick(SCALARS.slice(0, 6));
+    const type = random.pick(SCALARS.slice(0, 8));
     return { kind, type, args: [value(type, 1)] };
+  }
+
+  function statistic(): Aggregation {
+    const kind = random.pick(['percentile', 'percentile', 'valueAt', 'elements'] as const);
+    const arrays = columnsOf(isArrayType);
+    if (kind === 'elements' && arrays.length > 0) {
+      const array = random.pick(arrays);
+      const element: Expr = { kind: 'column', type: elementType(array.type), index: 0 };
+      const extreme = random.pick(['min', 'max'] as const);
+      const each = random.pick<Aggregation>([
+        { kind: random.pick(['count', 'distinctCount'] as const), type: 'LONG', args: [element] },
+        { kind: extreme, type: element.type, args: [element] },
+        element.type === 'INT'
+          ? { kind: 'sum', type: 'LONG', args: [{ kind: 'cast', type: 'LONG', args: [element] }] }
+          : { kind: 'valueAt', type: element.type, args: [element, literal('INT')], extreme },
+      ]);
+      return { kind, type: each.type, args: [array], each };
+    }
+    const fixed = value(random.pick(SCALARS.slice(0, 6)), 1);
+    if (kind === 'valueAt') {
+      const picked = any(1);
+      return { kind, type: picked.type, args: [picked, fixed], extreme: random.pick(['min', 'max'] as const) };
+    }
+    const rule = random.pick(['past', 'reaching', 'interpolated'] as const);
+    const arg = rule === 'interpolated' ? value('DOUBLE', 1) : fixed;
+    return { kind: 'percentile', type: arg.type, args: [arg], percent: random.pick([0, 25, 50, 75, 100]), rule };
+  }
+
+  /** Its last digits depend on the order of the rows. */
+  function moments(): Aggregation {
+    const kind = random.pick(['variance', 'covariance', 'correlation'] as const);
+    const args = Array.from({ length: kind === 'variance' ? 1 : 2 }, () => value('DOUBLE', 1));
+    return { kind, type: 'DOUBLE', args, isSample: kind !== 'correlation' && random.chance(0.5) };
   }
 
   const any = (depth: number) => value(random.pick(SCALARS), depth);
   const column = () => random.pick(columnsOf(() => true));
-  return { condition, any, column, aggregation, value, leaf, literal };
+  return { condition, any, column, aggregation, moments, value, leaf, literal };
 }
 
 function shout(text: Expr): Expr {

@@ -41,8 +41,8 @@ SELECT COUNTMV(scores), SUMMV(scores), AVGMV(scores), MINMV(scores), MINMAXRANGE
 ----
 10 | 885 | 88.5 | 80 | 17 | 9 | 4
 
--- a plain aggregate
-SELECT SUM(scores) FROM wines
+-- an aggregate with no form for arrays
+SELECT VAR_POP(scores) FROM wines
 ----
 ! SQL_VALIDATION multi-value
 
