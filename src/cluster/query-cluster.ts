@@ -26,11 +26,13 @@ const COUNTERS = [
   'numSegmentsQueried',
   'numSegmentsProcessed',
   'numSegmentsMatched',
+  'numSegmentsPrunedByBroker',
   'numSegmentsPrunedByServer',
   'numSegmentsPrunedByValue',
   'numSegmentsPrunedByLimit',
   'numServersQueried',
   'numServersResponded',
+  'offlineThreadCpuTimeNs',
   'timeUsedMs',
 ] as const;
 

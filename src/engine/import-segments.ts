@@ -9,6 +9,7 @@ import type { LoadOptions, Receipt } from '../protocol/api.ts';
 import type { ColumnMeta, SegmentMeta } from '../segment/metadata.ts';
 import type { Change, Snapshot } from '../store/catalog.ts';
 import { applyChanges } from '../store/changes.ts';
+import { amendSegments } from './amend-segments.ts';
 import type { ImportWorkerApi } from './import-server.ts';
 import { fitNotes, importTable, type ImportTable, type OutlinedFile } from './import-table.ts';
 import { storedBytes, storedRows } from './jobs/segment-totals.ts';
@@ -44,7 +45,9 @@ export function importSegments(services: Services, request: ImportRequest): Prom
     const files = await services.withIngestWorkers(signal, (team) => readAll(services, request, team, idPrefix));
     const rowsRead = storedRows(files);
     onProgress?.({ phase: 'publishing', bytesRead, bytesTotal: bytesRead, rowsRead });
-    const segments = files.filter(({ rowCount }) => rowCount > 0).map((file) => toSegment(file, services.now()));
+    const stored = files.filter(({ rowCount }) => rowCount > 0).map((file) => toSegment(file, services.now()));
+    const { table: planned } = await services.catalog.read((snapshot) => planImport(snapshot, request, files));
+    const segments = await amendSegments(services, stored, planned, { signal });
 
     let outcome: Pick<Receipt, 'table' | 'created' | 'columns' | 'notes'> | undefined;
     await services.catalog.commit((snapshot): Change[] => {

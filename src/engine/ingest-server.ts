@@ -1,5 +1,7 @@
+import type { AmendJob } from '../indexes/amend.ts';
 import { explainTrap, IngestWorker, type IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import { BUILT_IN_READERS } from '../plugins/readers/built-in.ts';
+import type { SegmentContent } from '../segment/metadata.ts';
 import type { Backend } from '../store/backend.ts';
 import { SegmentStore } from '../store/segment-store.ts';
 import type { TarballPlan } from '../v3/write/plan.ts';
@@ -9,6 +11,7 @@ import { createImportServer, type ImportWorkerApi } from './import-server.ts';
 
 export interface IngestServerApi extends IngestWorkerApi, ImportWorkerApi {
   writeTarball(plan: TarballPlan): Promise<Tarball>;
+  amendSegment(job: AmendJob): Promise<SegmentContent>;
 }
 
 /** What an ingest worker's thread serves. */
@@ -19,6 +22,9 @@ export function createIngestServer(backend: Backend): IngestServerApi {
     async writeTarball(plan: TarballPlan): Promise<Tarball> {
       writer ??= await (await import('../v3/write/tarball-writer.ts')).TarballWriter.create(store);
       return writer.write(plan).catch(explainTrap);
+    },
+    async amendSegment(job: AmendJob): Promise<SegmentContent> {
+      return (await import('../indexes/amend.ts')).amendSegment(job, store).catch(explainTrap);
     },
   });
 }

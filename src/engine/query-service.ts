@@ -1,14 +1,15 @@
 import { onAbort, unlessAborted } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
 import { executePlan, type Execution, type ScanCounters } from '../exec/execute.ts';
+import { halvesOf, prepareIndexes } from '../exec/indexes/prepare.ts';
 import { distribute } from '../exec/planning/distribute.ts';
-import type { SegmentSource } from '../exec/planning/flow.ts';
+import type { Surroundings } from '../exec/planning/flow.ts';
 import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
 import { createFunctionRegistry } from '../functions/registry.ts';
 import type { Explanation } from '../plan/explain.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
-import type { SegmentMeta, SegmentReader } from '../segment/metadata.ts';
+import type { SegmentReader } from '../segment/metadata.ts';
 import type { Catalog, Snapshot } from '../store/catalog.ts';
 import { columnFromValues } from '../vector/values.ts';
 import { withSearchSettings } from './search-settings.ts';
@@ -24,6 +25,8 @@ export interface QueryServiceSetup {
   readonly now: () => number;
 }
 
+type StoredTables = Pick<Surroundings, 'segmentsOf' | 'indexesOf'>;
+
 const RESTARTED = new TastevinError('WORKER_FAILED', 'A worker did not stop a cancelled query, and was restarted.');
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -36,11 +39,13 @@ const NOTHING_SCANNED: ScanCounters = {
   numSegmentsQueried: 0,
   numSegmentsProcessed: 0,
   numSegmentsMatched: 0,
+  numSegmentsPrunedByBroker: 0,
   numSegmentsPrunedByServer: 0,
   numSegmentsPrunedByValue: 0,
   numSegmentsPrunedByLimit: 0,
   numServersQueried: 0,
   numServersResponded: 0,
+  offlineThreadCpuTimeNs: 0,
 };
 
 /** Takes a query from its text to its answer, on one snapshot of the catalog. */
@@ -65,15 +70,18 @@ export class QueryService {
       );
       throwIfCancelled(signal);
       const { plan, tables, timeoutMs } = prepared;
-      const segmentsOf: SegmentSource = (table) => segmentsIn(snapshot, table);
+      const stored: StoredTables = {
+        segmentsOf: (table) => halvesOf(snapshot, table).flatMap(({ segments }) => segments),
+        indexesOf: await prepareIndexes(plan, snapshot, prepared),
+      };
       const { columns, chunks, counters } = prepared.isExplain
         ? explained(
             explainAnswer(
               prepared,
-              distribute(plan, { segmentsOf, workerCount: workers.size, functions: this.#functions }).describe,
+              distribute(plan, { ...stored, workerCount: workers.size, functions: this.#functions }).describe,
             ),
           )
-        : { columns: prepared.columns, ...(await this.#execute(plan, fetched, segmentsOf, signal, timeoutMs)) };
+        : { columns: prepared.columns, ...(await this.#execute(plan, fetched, stored, signal, timeoutMs)) };
       const numRowsResultSet = chunks.reduce((rows, [first]) => rows + first.length, 0);
       const timeUsedMs = Math.round(performance.now() - startedAt);
       return { columns, chunks, tables, stats: { ...counters, numRowsResultSet, timeUsedMs } };
@@ -91,7 +99,7 @@ export class QueryService {
   async #execute(
     plan: Plan,
     fetched: readonly string[],
-    segmentsOf: SegmentSource,
+    stored: StoredTables,
     cancel?: AbortSignal,
     timeoutMs = Infinity,
   ): Promise<Execution> {
@@ -104,7 +112,7 @@ export class QueryService {
     try {
       for (;;) {
         const execution = executePlan(plan, {
-          segmentsOf,
+          ...stored,
           functions: this.#functions,
           workers: workers.team(),
           local: this.#local,
@@ -129,12 +137,6 @@ export class QueryService {
 function explained({ columns, values }: Explanation): Execution & Pick<QueryAnswer, 'columns'> {
   const chunk = columns.map(({ type }, index) => columnFromValues(type, values[index]));
   return { columns, chunks: [chunk], counters: NOTHING_SCANNED };
-}
-
-/** A name without a type suffix means both halves of a hybrid table. */
-function segmentsIn({ tables }: Snapshot, name: string): readonly SegmentMeta[] {
-  const halves = tables.has(name) ? [name] : [`${name}_OFFLINE`, `${name}_REALTIME`];
-  return halves.flatMap((half) => tables.get(half)?.segments ?? []);
 }
 
 function timedOut(timeoutMs: number): TastevinError {

@@ -93,14 +93,16 @@ function addCounters(total: WorkCounters, more: WorkCounters): void {
 function totals(work: WorkCounters, { scans, stages }: Distribution): ScanCounters {
   const workers = new Set(stages.flatMap(({ assignments }) => assignments.map(({ worker }) => worker)));
   workers.delete(COORDINATOR);
-  const sum = (name: 'totalRows' | 'totalSegments' | 'prunedByValue' | 'prunedByLimit'): number =>
+  const sum = (name: 'totalRows' | 'totalSegments' | 'prunedByBroker' | 'prunedByValue' | 'prunedByLimit'): number =>
     scans.reduce((total, scan) => total + scan[name], 0);
+  const prunedByValue = work.numSegmentsPrunedByValue + sum('prunedByValue');
   return {
     ...work,
     totalDocs: sum('totalRows'),
-    numSegmentsQueried: sum('totalSegments'),
-    numSegmentsPrunedByServer: sum('prunedByValue') + sum('prunedByLimit'),
-    numSegmentsPrunedByValue: sum('prunedByValue'),
+    numSegmentsQueried: sum('totalSegments') - sum('prunedByBroker'),
+    numSegmentsPrunedByBroker: sum('prunedByBroker'),
+    numSegmentsPrunedByServer: prunedByValue + sum('prunedByLimit'),
+    numSegmentsPrunedByValue: prunedByValue,
     numSegmentsPrunedByLimit: sum('prunedByLimit'),
     numServersQueried: Math.max(1, workers.size),
     numServersResponded: Math.max(1, workers.size),

@@ -8,7 +8,7 @@ import { QueryContext, zeroCounters, type WorkCounters } from './operators/conte
 import { transferablesOf, type Parcel } from './operators/parcel.ts';
 import { runStep } from './operators/run-step.ts';
 import { gather, shuffle } from './operators/send.ts';
-import type { Assignment, Shuffle } from './planning/steps.ts';
+import { COORDINATOR, type Assignment, type Shuffle } from './planning/steps.ts';
 
 export interface Task extends Assignment {
   readonly queryId: number;
@@ -76,6 +76,7 @@ export class QueryWorker implements QueryWorkerApi {
     let hasMoreToDo = false;
     try {
       if (fetched?.length) await this.#functions.load(fetched);
+      const startedAt = performance.now();
       context.counters = zeroCounters();
       for (const [sender, parcels] of inputs) context.receive(sender, parcels);
       await Promise.all(shared.map((column) => context.hold(column)));
@@ -85,6 +86,8 @@ export class QueryWorker implements QueryWorkerApi {
         ? shuffle(batches, { ...route, stage, columnCount, self: worker }, context)
         : gather(batches, columnCount));
       hasMoreToDo = !isLast && !context.isCancelled;
+      if (worker !== COORDINATOR)
+        context.counters.offlineThreadCpuTimeNs = Math.round(1e6 * (performance.now() - startedAt));
       return transfer({ parcels, counters: context.counters }, transferablesOf(parcels.flat()));
     } finally {
       this.#running.delete(context);

@@ -24,5 +24,6 @@ export function configuredColumns(config: TableConfig, { list, map, type, key }:
     if (type && types.includes(type) && !columns.has(name)) columns.set(name, (properties ?? {}) as Settings);
     if (key && indexes?.[key]) columns.set(name, indexes[key]);
   }
-  return new Map([...columns].filter(([, { disabled }]) => String(disabled) !== 'true'));
+  // Pinot's own UI writes an empty name for an empty list.
+  return new Map([...columns].filter(([name, { disabled }]) => name !== '' && String(disabled) !== 'true'));
 }

@@ -12,13 +12,14 @@ export interface IndexedTable {
 
 /** The segment that an index is built from. It has each of the spec's columns, in the schema's type. */
 export interface IndexSource {
+  /** For messages: the segment's name or, while it is being loaded, its file's. */
   readonly name: string;
   readonly rowCount: number;
   meta(column: string): ColumnMeta;
   /** As stored: a null row holds the default null value too. Other indexes share it, so it must not be changed. */
   read(column: string): Promise<Column>;
-  /** Gives a column with no nulls a sorted dictionary (unless `isRaw`) and bounds, so that a scan can read it. */
-  encode(column: Column, isRaw?: boolean): BuiltColumn;
+  /** Gives a single-value column with no nulls a sorted dictionary. */
+  encode(column: Column): BuiltColumn;
 }
 
 export interface BuiltIndex<Facts = unknown> {
@@ -47,8 +48,13 @@ export interface IndexUse<Lookup = unknown> {
 /** The segment's metadata alone shows that the predicate holds for no row. */
 export const NO_ROWS = 'no rows';
 
-/** Row numbers that ascend, each once; or ascending runs of them, as pairs of a start and an end that is left out. */
-export type Rows = Int32Array | { readonly runs: readonly number[] };
+export type Rows =
+  /** Ascending, each once. */
+  | Int32Array
+  /** In any order, and perhaps repeated. */
+  | { readonly lists: readonly Int32Array[] }
+  /** Ascending and apart: pairs of a start and an end that is left out. */
+  | { readonly runs: readonly number[] };
 
 /** An index on a query worker. Its arrays are views of the Wasm heap, good only until the call returns. */
 export interface OpenIndex {
@@ -67,7 +73,8 @@ export interface IndexKind<Options = unknown, Facts = unknown, Lookup = unknown>
   build(spec: IndexSpec<Options>, source: IndexSource): Promise<BuiltIndex<Facts> | PassedOver>;
   /**
    * Runs on the coordinator, for each segment and each predicate that reads only the index's one column, which is
-   * column 0 in it. No predicate is an AND, an OR or a NOT. Gives undefined for one that is no business of this kind.
+   * column 0 in it. None is an OR, a NOT or a `<>`, and the only AND is of bounds on one expression, as in a BETWEEN.
+   * Gives undefined for a predicate that is no business of this kind.
    */
   plan?(
     predicate: Expr,

@@ -1,9 +1,15 @@
 import { TastevinError } from '../base/errors.ts';
 import type { IndexKind } from './kind.ts';
 
-/** Where several can answer a predicate, the first is used. */
 const LOADERS: Readonly<Record<string, () => Promise<IndexKind>>> = {
-  // One line a kind, such as: json: async () => (await import('./json/index.ts')).JSON_INDEX,
+  sorted: async () => (await import('./sorted.ts')).SORTED_INDEX,
+  inverted: async () => (await import('./inverted.ts')).INVERTED_INDEX,
+  range: async () => (await import('./inverted.ts')).RANGE_INDEX,
+  timestamp: async () => (await import('./timestamp.ts')).TIMESTAMP_INDEX,
+  json: async () => (await import('./search/json.ts')).JSON_INDEX,
+  text: async () => (await import('./search/text.ts')).TEXT_INDEX,
+  bloom: async () => (await import('./bloom.ts')).BLOOM_FILTER,
+  partition: async () => (await import('./partition/index.ts')).PARTITIONS,
   'star-tree': async () => (await import('./star-tree/index.ts')).STAR_TREE,
 };
 

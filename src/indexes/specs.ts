@@ -1,9 +1,18 @@
 import type { IndexSpec } from '../segment/metadata.ts';
 import type { IndexedTable, SpecReader } from './kind.ts';
+import { jsonSpecs, textSpecs } from './search/specs.ts';
+import { bloomSpecs, invertedSpecs, partitionSpecs, rangeSpecs, timestampSpecs } from './standard-specs.ts';
 import { starTreeSpecs } from './star-tree/specs.ts';
 
+/** Where several indexes can answer a predicate, the first is used. */
 const READERS: readonly SpecReader[] = [
-  // One line a kind.
+  invertedSpecs,
+  rangeSpecs,
+  timestampSpecs,
+  jsonSpecs,
+  textSpecs,
+  bloomSpecs,
+  partitionSpecs,
   starTreeSpecs,
 ];
 

@@ -4,7 +4,15 @@ interface FieldConfig {
   readonly name: string;
   readonly encodingType?: 'RAW' | 'DICTIONARY';
   readonly indexes?: Readonly<Record<string, { readonly disabled?: unknown } | null | undefined>>;
+  readonly timestampConfig?: { readonly granularities?: readonly string[] };
   readonly [key: string]: unknown;
+}
+
+/** One entry of a table config's `columnPartitionMap`. */
+export interface Partitioning {
+  readonly functionName: string;
+  readonly numPartitions: number;
+  readonly functionConfig?: Readonly<Record<string, string>>;
 }
 
 /** Pinot's table config, as its JSON spells it. Only the keys that Tastevin acts on are typed; the rest are kept. */
@@ -23,9 +31,11 @@ export interface TableConfig {
     readonly nullHandlingEnabled?: boolean;
     readonly noDictionaryColumns?: readonly string[];
     readonly noDictionaryConfig?: Readonly<Record<string, string>>;
+    readonly segmentPartitionConfig?: { readonly columnPartitionMap: Readonly<Record<string, Partitioning>> };
     readonly [key: string]: unknown;
   };
   readonly fieldConfigList?: readonly FieldConfig[];
+  readonly routing?: { readonly segmentPrunerTypes?: readonly string[]; readonly [key: string]: unknown };
   readonly ingestionConfig?: {
     readonly continueOnError?: boolean;
     readonly batchIngestionConfig?: {

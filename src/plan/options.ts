@@ -8,6 +8,9 @@ export type Defaults = 'standard' | 'rest';
 
 export interface Settings extends Dialect {
   readonly timeoutMs: number | undefined;
+  readonly usesStarTree: boolean;
+  /** By column, the kinds of index that the query must not use. Both are in lower case. */
+  readonly skipIndexes: ReadonlyMap<string, readonly string[]>;
 }
 
 /** Of two options with one name, in any case, the later wins. Those that mean nothing here are ignored. */
@@ -24,10 +27,14 @@ export function readSettings(options: readonly (readonly [string, OptionValue])[
     (read(name, /^(?:true|false)$/i, 'true or false') ?? String(otherwise)) === 'true';
   const isMultistage = flag('useMultistageEngine', defaults === 'standard');
   const timeout = read('timeoutMs', /^0*[1-9]\d*$/, 'a whole number of milliseconds above 0');
+  const skipped = read('skipIndexes', /^(?:[^=&]+=[^=&]+(?:&|$))*$/, "such as 'a=inverted,range&b=sorted'") ?? '';
+  const skips = skipped.split('&').map((skip) => skip.split(/[=,]/).map((word) => word.trim()));
   return {
+    skipIndexes: new Map(skips.map(([column, ...kinds]) => [column, kinds])),
     isMultistage,
     seesNulls: flag('enableNullHandling', defaults === 'standard'),
     keepsAggregateTypes: flag('autoRewriteAggregationType', false) || isMultistage,
+    usesStarTree: flag('useStarTree', true),
     timeoutMs: timeout === undefined ? undefined : Number(timeout),
   };
 }

@@ -6,7 +6,7 @@ import { SizeBudget } from './bind/budget.ts';
 import type { Tables } from './bind/context.ts';
 import { bindResult } from './bind/query.ts';
 import { optimize } from './optimize.ts';
-import { readSettings, type Defaults, type OptionValue } from './options.ts';
+import { readSettings, type Defaults, type OptionValue, type Settings } from './options.ts';
 import type { Plan } from './plan.ts';
 
 export { explainAnswer } from './explain.ts';
@@ -29,6 +29,7 @@ export interface PreparedQuery {
   /** The tables that it reads, without type suffixes. */
   readonly tables: readonly string[];
   readonly timeoutMs: number | undefined;
+  readonly skipIndexes: Settings['skipIndexes'];
   readonly isMultistage: boolean;
   readonly sql: string;
 }
@@ -38,18 +39,31 @@ export function prepareQuery(sql: string, environment: QueryEnvironment): Prepar
   const { tables, functions, defaults, now } = environment;
   try {
     const { options, isExplain, query } = parseStatement(sql);
-    const { timeoutMs, ...dialect } = readSettings([...Object.entries(environment.options), ...options], defaults);
+    const { timeoutMs, skipIndexes, usesStarTree, ...dialect } = readSettings(
+      [...Object.entries(environment.options), ...options],
+      defaults,
+    );
     const tablesRead = new Set<string>();
     const budget = new SizeBudget();
     const sortsStar = defaults === 'rest';
-    const { plan, columns } = bindResult(query, { tables, functions, dialect, now, sortsStar, budget, tablesRead });
+    const { plan, columns } = bindResult(query, {
+      tables,
+      functions,
+      dialect,
+      now,
+      sortsStar,
+      budget,
+      tablesRead,
+      usesStarTree,
+    });
     const { isMultistage } = dialect;
     return {
-      plan: optimize(plan, functions),
+      plan: optimize(plan, functions, tables),
       columns,
       isExplain,
       tables: [...tablesRead],
       timeoutMs,
+      skipIndexes,
       isMultistage,
       sql,
     };

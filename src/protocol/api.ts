@@ -80,11 +80,14 @@ export interface QueryStats {
   readonly numSegmentsQueried: number;
   readonly numSegmentsProcessed: number;
   readonly numSegmentsMatched: number;
+  readonly numSegmentsPrunedByBroker: number;
   readonly numSegmentsPrunedByServer: number;
   readonly numSegmentsPrunedByValue: number;
   readonly numSegmentsPrunedByLimit: number;
   readonly numServersQueried: number;
   readonly numServersResponded: number;
+  /** The time that the query workers spent on it, added up. It is as fine as the host's `performance.now`. */
+  readonly offlineThreadCpuTimeNs: number;
   readonly numRowsResultSet: number;
   readonly timeUsedMs: number;
 }

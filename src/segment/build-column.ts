@@ -70,8 +70,9 @@ export function buildColumn(
     listOffsets: lists?.offsets,
     validity,
   };
+  const encoding = ids || options.isRaw ? { cardinality } : { isNearlyUnique: true };
   return {
-    column: { name, data, cardinality, nullCount, min, max, isSorted: isSorted && !lists },
+    column: { name, data, ...encoding, nullCount, min, max, isSorted: isSorted && !lists },
     defaultedCount: missingCount - nullCount,
   };
 }

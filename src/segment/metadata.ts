@@ -16,6 +16,10 @@ export interface ColumnMeta {
   readonly type: SqlType;
   /** The size of the dictionary; undefined for raw values. */
   readonly cardinality?: number;
+  /** Set on raw values that were allowed a dictionary, but have too few repeats to gain by one. */
+  readonly isNearlyUnique?: boolean;
+  /** Set on a column that was added after the segment was built: names the default that fills it. */
+  readonly generatedFrom?: string;
   readonly nullCount: number;
   /** Bounds of the values in the rows that are not null; undefined if there are none, or if a bound is very long. */
   readonly min?: Scalar;

@@ -6,6 +6,7 @@ import { partName, wholeName } from '../../model/segment-parts.ts';
 import { assertLoadable } from '../../model/unsupported.ts';
 import type { SegmentContent, SegmentMeta } from '../../segment/metadata.ts';
 import type { Snapshot, TableRecord, TableState } from '../../store/catalog.ts';
+import { indexLoad } from '../amend-segments.ts';
 import { schemaOf } from '../rest/lookup.ts';
 import type { Services } from '../services.ts';
 
@@ -35,7 +36,8 @@ export function loadFiles(services: Services, load: FileLoad): Promise<FileLoadO
   const { signal } = load;
   const { config } = load.table;
   return services.catalog.stage(async (idPrefix) => {
-    const built = await ingestFiles(services, load, idPrefix);
+    const request = requestOf(load, idPrefix);
+    const built = await indexLoad(services, request, await ingestFiles(services, load, request));
     let outcome: FileLoadOutcome | undefined;
     await services.catalog.commit((snapshot) => {
       throwIfCancelled(signal);
@@ -60,19 +62,23 @@ export function withBuiltFiles<T>(
   use: (outcome: FileLoadOutcome) => Promise<T>,
 ): Promise<T> {
   return services.catalog.stage(async (idPrefix) => {
-    const built = await ingestFiles(services, load, idPrefix);
+    const built = await ingestFiles(services, load, requestOf(load, idPrefix));
     const { counts, notes } = built;
     return use({ files: nameFiles(load, built, [], services.now()), replaced: [], counts, notes });
   });
 }
 
-async function ingestFiles(services: Services, load: FileLoad, idPrefix: string): Promise<IngestResult> {
+function requestOf(load: FileLoad, idPrefix: string): IngestRequest {
   const { table, schema, inputs, format, readerOptions, signal, onProgress } = load;
   const { config } = table;
   assertLoadable(schema, config);
   const target = { kind: table.inferredColumns ? 'inferred' : 'declared', schema, config } as const;
-  const built = await services.ingest({ inputs, target, format, readerOptions, idPrefix, signal, onProgress });
-  const empty = inputs.find((_, i) => built.segments[i].length === 0);
+  return { inputs, target, format, readerOptions, idPrefix, signal, onProgress };
+}
+
+async function ingestFiles(services: Services, load: FileLoad, request: IngestRequest): Promise<IngestResult> {
+  const built = await services.ingest(request);
+  const empty = load.inputs.find((_, i) => built.segments[i].length === 0);
   if (!empty || !load.failsOnEmptyFile) return built;
   const message = `${empty.name} has no rows, and failOnEmptySegment is set. Remove the file, or the setting.`;
   throw new TastevinError('INVALID_INPUT', message, { file: empty.name });

@@ -63,7 +63,11 @@ async function attemptLoad(
   const replaces = mode === 'replace';
   const { target } = await services.catalog.read((snapshot) => destinationOf(snapshot, name, replaces));
   if (target.kind !== 'new') assertLoadable(target.schema, target.config);
-  const built = await services.ingest({ inputs, target, format, readerOptions, idPrefix, signal, onProgress });
+  const request = { inputs, target, format, readerOptions, idPrefix, signal, onProgress };
+  const read = await services.ingest(request);
+  // An inferred config asks for no index.
+  const built =
+    target.kind === 'new' ? read : await (await import('../amend-segments.ts')).indexLoad(services, request, read);
   const { schema, config, counts } = built;
 
   let receipt: Omit<Receipt, 'timeUsedMs'> | undefined;

@@ -1,4 +1,4 @@
-import type { ColumnMeta, SegmentContent } from '../../segment/metadata.ts';
+import type { ColumnMeta, IndexMeta, SegmentContent } from '../../segment/metadata.ts';
 
 function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
@@ -8,8 +8,14 @@ export function columnBytes({ buffers }: ColumnMeta): number {
   return sum(Object.values(buffers).map(({ byteLength }) => byteLength));
 }
 
+export function indexBytes({ parts }: IndexMeta): number {
+  return sum(Object.values(parts).map(columnBytes));
+}
+
 export function storedBytes(segments: readonly SegmentContent[]): number {
-  return sum(segments.flatMap(({ columns }) => columns.map(columnBytes)));
+  return sum(
+    segments.flatMap(({ columns, indexes = [] }) => [...columns.map(columnBytes), ...indexes.map(indexBytes)]),
+  );
 }
 
 export function storedRows(segments: readonly Pick<SegmentContent, 'rowCount'>[]): number {

@@ -44,9 +44,11 @@ const NO_WORK: QueryStats = {
   numSegmentsQueried: 0,
   numSegmentsProcessed: 0,
   numSegmentsMatched: 0,
+  numSegmentsPrunedByBroker: 0,
   numSegmentsPrunedByServer: 0,
   numSegmentsPrunedByLimit: 0,
   numSegmentsPrunedByValue: 0,
+  offlineThreadCpuTimeNs: 0,
 };
 
 /** Fields that Pinot's clients read, and that never vary here. */
@@ -57,7 +59,6 @@ const CONSTANT_FIELDS = {
   numConsumingSegmentsProcessed: 0,
   numConsumingSegmentsMatched: 0,
   minConsumingFreshnessTimeMs: 0,
-  numSegmentsPrunedByBroker: 0,
   traceInfo: {},
 };
 

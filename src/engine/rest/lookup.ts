@@ -1,6 +1,7 @@
 import { TastevinError } from '../../base/errors.ts';
 import { withoutType, withType } from '../../model/names.ts';
 import type { Schema } from '../../model/schema.ts';
+import type { SegmentMeta } from '../../segment/metadata.ts';
 import type { Snapshot, TableState } from '../../store/catalog.ts';
 
 export function schemaNamed({ schemas }: Snapshot, name: string): Schema {
@@ -23,6 +24,12 @@ export function tableNamed(snapshot: Snapshot, name: string, type?: string | nul
   if (table) return table;
   const hint = remedy(name, [...snapshot.tables.keys()].map(withoutType), 'tables');
   throw new TastevinError('UNKNOWN_TABLE', `There is no ${type ? `${type.toUpperCase()} ` : ''}table ${name}. ${hint}`);
+}
+
+export function segmentNamed({ config: { tableName }, segments }: TableState, name: string): SegmentMeta {
+  const segment = segments.find((candidate) => candidate.name === name);
+  if (segment) return segment;
+  throw new TastevinError('NOT_FOUND', `${tableName} has no segment "${name}". GET /segments/${tableName} lists them.`);
 }
 
 export function schemaOf(snapshot: Snapshot, { config }: TableState): Schema {

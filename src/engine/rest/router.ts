@@ -2,6 +2,7 @@ import { messageOf, TastevinError, throwIfCancelled, type ErrorCode } from '../.
 import type { Services } from '../services.ts';
 import { INGEST_ROUTES } from './ingest-routes.ts';
 import { QUERY_ROUTES } from './query-routes.ts';
+import { RELOAD_ROUTES } from './reload-routes.ts';
 import { jsonResponse, type Route } from './route.ts';
 import { SCHEMA_ROUTES } from './schema-routes.ts';
 import { SEGMENT_ROUTES } from './segment-routes.ts';
@@ -12,6 +13,7 @@ const ROUTES: readonly Route[] = [
   ...QUERY_ROUTES,
   ...SCHEMA_ROUTES,
   ...TABLE_ROUTES,
+  ...RELOAD_ROUTES,
   ...SEGMENT_ROUTES,
   ...INGEST_ROUTES,
 ];

@@ -2,6 +2,7 @@ import { TastevinError } from '../../base/errors.ts';
 import type { Parsed } from '../../model/document.ts';
 import { parseSchema } from '../../model/parse-schema.ts';
 import type { FieldSpec, Schema } from '../../model/schema.ts';
+import { reloadTable } from '../reload.ts';
 import { define } from './definitions.ts';
 import { findTable, schemaNamed } from './lookup.ts';
 import { accepted, flagParam, readDocument, uploadOf, type Call, type Route } from './route.ts';
@@ -53,10 +54,14 @@ async function updateSchema({ services, request, query, params: [name] }: Call):
     const message = `The URL names the schema ${name}. Write that name here: a schema cannot be renamed.`;
     throw schema.source.error({ path: ['schemaName'], message });
   }
+  const reloads = flagParam(query, 'reload');
   await services.catalog.commit((snapshot) => {
     schemaNamed(snapshot, name);
     return define(snapshot, { schema, force: flagParam(query, 'force') });
   });
+  if (reloads && (await services.catalog.read((snapshot) => findTable(snapshot, name)))) {
+    await reloadTable(services, name, { signal: request.signal });
+  }
   return accepted(`${name} successfully added`, schema);
 }
 

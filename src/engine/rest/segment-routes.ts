@@ -1,9 +1,8 @@
 import { TastevinError } from '../../base/errors.ts';
 import { withoutType } from '../../model/names.ts';
 import { clusterForm } from '../../cluster/cluster-form.ts';
-import type { SegmentMeta } from '../../segment/metadata.ts';
 import type { Snapshot, TableState } from '../../store/catalog.ts';
-import { schemaOf, tableNamed } from './lookup.ts';
+import { schemaOf, segmentNamed, tableNamed } from './lookup.ts';
 import { flagParam, requiredParam, uploadOf, type Call, type Route } from './route.ts';
 import { segmentMetadata } from './segment-facts.ts';
 import { aboutTable } from './table-routes.ts';
@@ -106,10 +105,4 @@ async function remove({ services, params, query }: Call, names: readonly string[
     return [{ kind: 'deleteSegments', table: tableName, names: segments.map(({ name }) => name) }];
   });
   return tableName;
-}
-
-function segmentNamed({ config: { tableName }, segments }: TableState, name: string): SegmentMeta {
-  const segment = segments.find((candidate) => candidate.name === name);
-  if (segment) return segment;
-  throw new TastevinError('NOT_FOUND', `${tableName} has no segment "${name}". GET /segments/${tableName} lists them.`);
 }

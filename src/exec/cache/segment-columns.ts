@@ -51,6 +51,19 @@ export class SegmentColumns {
     );
   }
 
+  /** Some of a column's buffers, in the form that `keep` gives them, which `form` names. */
+  buffers<T>(
+    segment: SegmentRef,
+    stored: ColumnMeta,
+    form: string,
+    holder: Arena,
+    keep: (column: Column, arena: Arena) => T,
+  ): Promise<T> {
+    return this.#cache.hold(`${segment.id} ${form} ${stored.name}`, [segment.id], holder, async (arena) =>
+      keep(await this.reader.readColumn(segment, stored), arena),
+    );
+  }
+
   tableDictionary({ column: wanted, sources }: SharedColumn, holder: Arena): Promise<TableDictionary> {
     const hasNulls = wanted.seesNulls && sources.some(({ stored }) => stored.nullCount > 0);
     const ids = sources.map(({ segment }) => segment.id);

@@ -17,6 +17,9 @@ export interface WorkCounters {
   numEntriesScannedPostFilter: number;
   numSegmentsProcessed: number;
   numSegmentsMatched: number;
+  /** By a bloom filter. */
+  numSegmentsPrunedByValue: number;
+  offlineThreadCpuTimeNs: number;
 }
 
 export function zeroCounters(): WorkCounters {
@@ -26,6 +29,8 @@ export function zeroCounters(): WorkCounters {
     numEntriesScannedPostFilter: 0,
     numSegmentsProcessed: 0,
     numSegmentsMatched: 0,
+    numSegmentsPrunedByValue: 0,
+    offlineThreadCpuTimeNs: 0,
   };
 }
 

@@ -4,12 +4,18 @@ import type { ScanColumn } from '../../plan/plan.ts';
 import { createCompiler } from '../evaluate/compile.ts';
 import type { Evaluator } from '../evaluate/evaluator.ts';
 import type { ScanStep, SegmentScan } from '../planning/steps.ts';
-import { Batch, BATCH_ROWS } from '../vectors/batch.ts';
+import { Batch } from '../vectors/batch.ts';
 import { constantOf } from '../vectors/columns.ts';
 import { trueRows } from '../vectors/masks.ts';
 import { sequence } from '../vectors/take.ts';
 import { codedOf, flatOf, type Vector } from '../vectors/vector.ts';
 import type { QueryContext } from './context.ts';
+
+/** Gives, in batches, the rows that the filter has yet to see. */
+type OpenSegment = (scratch: Arena) => Iterable<Batch>;
+
+/** Fetched by the first scan that uses an index. */
+let indexes: typeof import('../indexes/select.ts') | undefined;
 
 /** The rows of this worker's segments that pass the filter. The next segment is read while one is scanned. */
 export async function* scan(step: ScanStep, context: QueryContext): AsyncGenerator<Batch> {
@@ -18,35 +24,30 @@ export async function* scan(step: ScanStep, context: QueryContext): AsyncGenerat
   const filterFor = compileFilters(step, context);
   const scratch = context.arena.child();
   const holders = [context.arena.child(), context.arena.child()];
-  const open = (at: number): Promise<Vector[]> => readSegment(step, segments[at], holders[at % 2], context);
+  const open = (at: number): Promise<OpenSegment | undefined> =>
+    openSegment(step, segments[at], holders[at % 2], context);
 
-  let next: Promise<Vector[]> | undefined;
+  let next: Promise<OpenSegment | undefined> | undefined;
   try {
     for (const [at, segment] of segments.entries()) {
       const current = next ?? open(at);
       next = step.mayEndEarly || at + 1 === segments.length ? undefined : open(at + 1);
       next?.catch(() => undefined);
-      const vectors = await current;
+      const opened = await current;
       const filter = filterFor(segment.conditions);
       let hasMatched = false;
-      counters.numSegmentsProcessed++;
-      for (let start = 0; start < segment.rowCount; start += BATCH_ROWS) {
+      counters[opened ? 'numSegmentsProcessed' : 'numSegmentsPrunedByValue']++;
+      for (let batch of opened?.(scratch) ?? []) {
         if (context.mustPause) await context.pause();
+        if (filter && batch.length > 0) batch = batch.filter(trueRows(filter(batch), scratch));
+        if (batch.length > 0) {
+          if (!hasMatched) counters.numSegmentsMatched++;
+          hasMatched = true;
+          counters.numDocsScanned += batch.length;
+          counters.numEntriesScannedPostFilter += batch.length * step.projectedCount;
+          yield batch;
+        }
         scratch.reset();
-        let batch = Batch.over(
-          vectors,
-          start,
-          Math.min(BATCH_ROWS, segment.rowCount - start),
-          scratch,
-          segment.position,
-        );
-        if (filter) batch = batch.filter(trueRows(filter(batch), scratch));
-        if (batch.length === 0) continue;
-        if (!hasMatched) counters.numSegmentsMatched++;
-        hasMatched = true;
-        counters.numDocsScanned += batch.length;
-        counters.numEntriesScannedPostFilter += batch.length * step.projectedCount;
-        yield batch;
       }
       holders[at % 2].reset();
     }
@@ -55,6 +56,26 @@ export async function* scan(step: ScanStep, context: QueryContext): AsyncGenerat
     await next?.catch(() => undefined);
     for (const arena of [scratch, ...holders]) arena.reset();
   }
+}
+
+/** Undefined if an index rules the segment out. If its indexes find no row, no column is read. */
+async function openSegment(
+  step: ScanStep,
+  segment: SegmentScan,
+  holder: Arena,
+  context: QueryContext,
+): Promise<OpenSegment | undefined> {
+  const { rowCount, position, lookups } = segment;
+  if (!lookups) {
+    const vectors = await readSegment(step, segment, holder, context);
+    return (scratch) => Batch.cut(vectors, 0, rowCount, scratch, position);
+  }
+  indexes ??= await import('../indexes/select.ts');
+  const rows = await indexes.selectRows(segment, lookups, holder, context.columns);
+  if (!rows) return undefined;
+  if (rows.isEmpty) return () => [];
+  const vectors = await readSegment(step, segment, holder, context);
+  return (scratch) => rows.batches(vectors, scratch);
 }
 
 /** Settles only when every read has, so that none outlives the dictionaries it uses. */

@@ -9,7 +9,7 @@ import { planLimit, planSort, planWindow } from './plan-order.ts';
 import { planFilter, planProject, planUnion, planUnnest } from './plan-rows.ts';
 import { planScan } from './plan-scan.ts';
 import { COORDINATOR, type Shuffle, type Stage, type Step } from './steps.ts';
-import type { Demand, TableScan } from './table-scan.ts';
+import { NO_INDEXES, type Demand, type IndexesOf, type TableScan } from './table-scan.ts';
 
 export interface Distribution {
   /** In the order in which they run. The last one's output is the result. */
@@ -21,10 +21,10 @@ export interface Distribution {
 
 /** Cuts a plan into stages for a pool of workers that share nothing. */
 export function distribute(plan: Plan, surroundings: Surroundings): Distribution {
-  const { segmentsOf, workerCount, functions, smallRows = 16_384 } = surroundings;
+  const { segmentsOf, indexesOf = NO_INDEXES, workerCount, functions, smallRows = 16_384 } = surroundings;
   // Unlike a worker, the coordinator cannot be replaced if it gets stuck.
   const home = mayBlock(plan, functions) ? 0 : COORDINATOR;
-  const planner = new StagePlanner(segmentsOf, workerCount, functions, smallRows, home);
+  const planner = new StagePlanner(segmentsOf, indexesOf, workerCount, functions, smallRows, home);
   planner.close(planner.flow(plan, { columns: everyColumn(plan), keyed: NONE, rows: Infinity }));
   return planner;
 }
@@ -39,6 +39,7 @@ class StagePlanner implements Planner, Distribution {
 
   constructor(
     readonly segmentsOf: SegmentSource,
+    readonly indexesOf: IndexesOf,
     readonly workerCount: number,
     readonly functions: FunctionRegistry,
     readonly smallRows: number,

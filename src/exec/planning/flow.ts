@@ -6,7 +6,7 @@ import { typesOf } from '../../plan/shape.ts';
 import type { SegmentMeta } from '../../segment/metadata.ts';
 import type { Variety } from './estimate.ts';
 import type { SharedColumn, Shuffle, Step } from './steps.ts';
-import type { Demand, TableScan } from './table-scan.ts';
+import type { Demand, IndexesOf, TableScan } from './table-scan.ts';
 
 export type SegmentSource = (table: string) => readonly SegmentMeta[];
 
@@ -27,6 +27,8 @@ export interface Flow {
 
 export interface Surroundings {
   readonly segmentsOf: SegmentSource;
+  /** Default: no scan uses an index. */
+  readonly indexesOf?: IndexesOf;
   readonly workerCount: number;
   readonly functions: FunctionRegistry;
   /** Up to this many rows or groups are dealt with in one place, as that is quicker than a shuffle. Default: 16,384. */

@@ -3,19 +3,20 @@ import type { Scan } from '../../plan/plan.ts';
 import { BATCH_ROWS } from '../vectors/batch.ts';
 import { keyColumns, varietyOfColumn } from './estimate.ts';
 import { counted, type Flow, type Planner } from './flow.ts';
-import { planTableScan, type Demand, type ScanSource, type TableScan } from './table-scan.ts';
+import { planTableScan, type Demand, type TableScan } from './table-scan.ts';
 
-export function planScan(
-  planner: Planner,
-  scan: Scan,
-  predicate: Expr | undefined,
-  demand: Demand,
-  sources: readonly ScanSource[] = planner.segmentsOf(scan.table),
-): Flow {
+export function planScan(planner: Planner, scan: Scan, predicate: Expr | undefined, demand: Demand): Flow {
   // A costly test is worth a table-wide dictionary only where every row is going to be tested.
   const keyed = new Set([...demand.keyed, ...(predicate && demand.rows === Infinity ? textTested(predicate) : [])]);
   const shareCount = planner.isWhole ? 1 : planner.workerCount;
-  const table = planTableScan(scan, predicate, { ...demand, keyed }, sources, shareCount);
+  const table = planTableScan(
+    scan,
+    predicate,
+    { ...demand, keyed },
+    planner.segmentsOf(scan.table),
+    shareCount,
+    planner.indexesOf,
+  );
   const busy = table.segmentsByWorker.flatMap((segments, worker) => (segments.length > 0 ? [worker] : []));
   const workers = planner.isWhole ? [] : busy;
   planner.record(table);
@@ -61,13 +62,12 @@ function textTested(condition: Expr): number[] {
 }
 
 function describeScan({ columns }: Scan, scan: TableScan, workerCount: number): string {
-  const { totalSegments, prunedByValue, prunedByLimit, rowsToScan, shared } = scan;
-  const parts = [`${totalSegments - prunedByValue - prunedByLimit} of ${counted(totalSegments, 'segment')}`];
+  const { totalSegments, segmentsByWorker, prunings, rowsToScan, shared, indexes } = scan;
+  const parts = [`${segmentsByWorker.flat().length} of ${counted(totalSegments, 'segment')}`];
   if (rowsToScan > 0) {
     parts.push(`${counted(rowsToScan, 'row')} on ${workerCount > 0 ? counted(workerCount, 'worker') : 'each worker'}`);
   }
-  if (prunedByValue > 0) parts.push(`${prunedByValue} pruned by min and max`);
-  if (prunedByLimit > 0) parts.push(`${prunedByLimit} pruned by the limit`);
+  for (const [means, count] of prunings) parts.push(`${count} pruned by ${means}`);
   if (shared.length > 0) parts.push(`table-wide ids for ${shared.map(({ index }) => columns[index].name).join(', ')}`);
-  return parts.join('; ');
+  return [...parts, ...(indexes?.describe() ?? [])].join('; ');
 }

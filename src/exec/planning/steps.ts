@@ -4,6 +4,7 @@ import type { Expr } from '../../expr/expression.ts';
 import type { Join, ScanColumn, SortKey, Unnest, Values, Window } from '../../plan/plan.ts';
 import type { ColumnMeta, SegmentMeta } from '../../segment/metadata.ts';
 import type { Phase } from '../aggregate/accumulator.ts';
+import type { SegmentLookups } from '../indexes/lookup.ts';
 import type { StarTreeStep } from './star-tree.ts';
 
 /** What one worker runs: a physical plan, as plain data. */
@@ -29,8 +30,9 @@ export interface SegmentScan extends SegmentRef {
   readonly position: number;
   /** The scan's columns that have to be read, by index; `stored` is absent if the segment lacks the column. */
   readonly reads: readonly { readonly index: number; readonly stored?: ColumnMeta }[];
-  /** The indexes of the conditions that its bounds leave undecided. */
+  /** The places of the conditions that its bounds and indexes leave to be tested. */
   readonly conditions: readonly number[];
+  readonly lookups?: SegmentLookups;
 }
 
 /** A column that is read through a table-wide dictionary. */

@@ -2,7 +2,7 @@ import { isArrayType } from '../../base/types.ts';
 import { columnsIn, type Expr } from '../../expr/expression.ts';
 import type { Scan } from '../../plan/plan.ts';
 import type { ColumnMeta, SegmentMeta } from '../../segment/metadata.ts';
-import { boundsOf, outcomesOf } from './bounds.ts';
+import { boundsOf, outcomesOf, type Outcomes } from './bounds.ts';
 import type { SegmentScan, SharedColumn } from './steps.ts';
 
 /** What the nodes above a scan want of it. */
@@ -15,11 +15,25 @@ export interface Demand {
   readonly rows: number;
 }
 
-/** A segment, or the columns that an index has in its place. */
-export interface ScanSource extends SegmentMeta {
-  /** How many of the table's rows it stands for, if not its own. */
-  readonly totalDocs?: number;
+/** What becomes of one segment: it is left out, or scanned with some conditions still to test. */
+export type SegmentChoice =
+  { readonly prunedBy: string; readonly isByBroker?: boolean } | Pick<SegmentScan, 'conditions' | 'lookups'>;
+
+/** Lays one scan's conditions against its table's indexes. */
+export interface ScanIndexes {
+  /** `stored` has each of the scan's columns, and `outcomes` what the bounds say of each condition. */
+  choose(
+    segment: SegmentMeta,
+    stored: readonly (ColumnMeta | undefined)[],
+    outcomes: readonly Outcomes[],
+  ): SegmentChoice;
+  /** For EXPLAIN: how each predicate is answered in the segments chosen so far. */
+  describe(): string[];
 }
+
+export type IndexesOf = (scan: Scan, conditions: readonly Expr[]) => ScanIndexes | undefined;
+
+export const NO_INDEXES: IndexesOf = () => undefined;
 
 /** A scan with its filter, laid against the table's segments. */
 export interface TableScan {
@@ -30,11 +44,18 @@ export interface TableScan {
   /** For each column, its metadata in each segment to scan. */
   readonly stored: readonly (readonly (ColumnMeta | undefined)[])[];
   readonly rowsToScan: number;
+  /** As in Pinot, without those of the segments that the broker prunes. */
   readonly totalRows: number;
   readonly totalSegments: number;
+  readonly prunedByBroker: number;
   readonly prunedByValue: number;
   readonly prunedByLimit: number;
+  /** For EXPLAIN: how many segments each means pruned. */
+  readonly prunings: ReadonlyMap<string, number>;
+  readonly indexes?: ScanIndexes;
 }
+
+const THE_LIMIT = 'the limit';
 
 /** Past this, building a table-wide dictionary would cost each worker too much time and memory. */
 const MOST_SHARED_SOURCE_BYTES = 512 * 2 ** 20;
@@ -43,17 +64,22 @@ export function planTableScan(
   scan: Scan,
   predicate: Expr | undefined,
   demand: Demand,
-  segments: readonly ScanSource[],
+  segments: readonly SegmentMeta[],
   workerCount: number,
+  indexesOf: IndexesOf = NO_INDEXES,
 ): TableScan {
   const conditions = !predicate ? [] : predicate.kind === 'and' ? predicate.args : [predicate];
   const stored = segments.map((segment) => scan.columns.map(({ name }) => columnsByName(segment).get(name)));
   const owners = assignOwners(segments, workerCount);
   const segmentsByWorker = Array.from({ length: workerCount }, (): SegmentScan[] => []);
   const kept: number[] = [];
-  let [rowsToScan, rowsAssured, prunedByLimit] = [0, 0, 0];
+  const indexes = predicate && indexesOf(scan, conditions);
+  const prunings = new Map<string, number>();
+  const read = new Set<number>();
+  let [rowsToScan, rowsAssured, totalRows, prunedByBroker] = [0, 0, 0, 0];
 
-  segments.forEach(({ id, name, rowCount }, position) => {
+  segments.forEach((segment, position) => {
+    const { id, name, rowCount } = segment;
     const outcomes = conditions.map((condition) =>
       outcomesOf(condition, (index) => {
         const { type, seesNulls } = scan.columns[index];
@@ -61,26 +87,29 @@ export function planTableScan(
         return column?.type === type ? boundsOf(column, rowCount, seesNulls) : undefined;
       }),
     );
-    if (outcomes.some(({ canHold }) => !canHold)) return;
-    if (rowsAssured >= demand.rows) {
-      prunedByLimit++;
+    let choice = indexes?.choose(segment, stored[position], outcomes) ?? byBounds(outcomes);
+    if (!('prunedBy' in choice) && rowsAssured >= demand.rows) choice = { prunedBy: THE_LIMIT };
+    if ('prunedBy' in choice && choice.isByBroker) prunedByBroker++;
+    else totalRows += rowCount;
+    if ('prunedBy' in choice) {
+      prunings.set(choice.prunedBy, (prunings.get(choice.prunedBy) ?? 0) + 1);
       return;
     }
-    const undecided = outcomes.flatMap(({ canFail }, index) => (canFail ? [index] : []));
-    const tested = undecided.map((index) => conditions[index]);
+    const tested = choice.conditions.map((index) => conditions[index]);
     const reads = [...columnsIn(tested, new Set(demand.columns))].map((index) => ({
       index,
       stored: stored[position][index],
     }));
-    segmentsByWorker[owners[position]].push({ id, name, rowCount, position, reads, conditions: undecided });
+    segmentsByWorker[owners[position]].push({ id, name, rowCount, position, reads, ...choice });
+    for (const { index } of reads) read.add(index);
     kept.push(position);
     rowsToScan += rowCount;
-    if (undecided.length === 0) rowsAssured += rowCount;
+    if (tested.length === 0 && !choice.lookups) rowsAssured += rowCount;
   });
 
   const shared = [...demand.keyed].flatMap((index) => {
     const columns = stored.map((row) => row[index]);
-    if (!isWorthSharing(scan.columns[index].type, columns, rowsToScan)) return [];
+    if (!read.has(index) || !isWorthSharing(scan.columns[index].type, columns, rowsToScan)) return [];
     const sources = segments.map(({ id, name, rowCount }, at) => ({
       segment: { id, name, rowCount },
       stored: columns[at]!,
@@ -88,17 +117,27 @@ export function planTableScan(
     return [{ index, sources }];
   });
 
+  const prunedByLimit = prunings.get(THE_LIMIT) ?? 0;
   return {
     conditions,
     segmentsByWorker,
     shared,
     stored: scan.columns.map((_, index) => kept.map((position) => stored[position][index])),
     rowsToScan,
-    totalRows: segments.reduce((sum, { rowCount, totalDocs = rowCount }) => sum + totalDocs, 0),
+    totalRows,
     totalSegments: segments.length,
-    prunedByValue: segments.length - kept.length - prunedByLimit,
+    prunedByBroker,
+    prunedByValue: segments.length - kept.length - prunedByLimit - prunedByBroker,
     prunedByLimit,
+    prunings,
+    indexes,
   };
+}
+
+/** The choice for a segment that has no index. */
+export function byBounds(outcomes: readonly Outcomes[]): SegmentChoice {
+  if (outcomes.some(({ canHold }) => !canHold)) return { prunedBy: 'min and max' };
+  return { conditions: outcomes.flatMap(({ canFail }, index) => (canFail ? [index] : [])) };
 }
 
 const COLUMNS_BY_NAME = new WeakMap<SegmentMeta, Map<string, ColumnMeta>>();

@@ -32,6 +32,13 @@ export class Batch {
     return new Batch(length, arena, part, sourceOver(vectors, start, length, arena));
   }
 
+  /** The rows of whole vectors from `start` up to `end`, in batches of the usual size. */
+  static *cut(vectors: readonly Vector[], start: number, end: number, arena: Arena, part: number): Generator<Batch> {
+    for (let at = start; at < end; at += BATCH_ROWS) {
+      yield Batch.over(vectors, at, Math.min(BATCH_ROWS, end - at), arena, part);
+    }
+  }
+
   column(index: number): Vector {
     return (this.#vectors[index] ??= this.source(index));
   }

@@ -1,6 +1,6 @@
 import { comparatorFor } from '../../base/compare.ts';
-import { formatterFor } from '../../base/convert.ts';
 import type { DataType, Scalar } from '../../base/types.ts';
+import { storedText } from '../../indexes/partition/functions.ts';
 import type { BuiltColumn } from '../../segment/metadata.ts';
 import { entryCount, isValid, type Column } from '../../vector/column.ts';
 import { entriesToScalars } from '../../vector/values.ts';
@@ -103,11 +103,6 @@ function* storedTexts(column: Column, type: DataType): Generator<string> {
   for (let start = 0; start < entryCount(column); start += 1024) {
     for (const entry of entriesBetween(column, start, start + 1024)) yield storedText(entry, type);
   }
-}
-
-/** As Java prints the stored value, which for a BOOLEAN or a TIMESTAMP is a number. */
-function storedText(value: Scalar, type: DataType): string {
-  return type === 'BOOLEAN' || type === 'TIMESTAMP' ? String(Number(value)) : formatterFor(type)(value);
 }
 
 function propertyText(value: Scalar, type: DataType): string | undefined {

@@ -5,9 +5,9 @@ import { elementType, isArrayType, type DataType, type Scalar } from '../../base
 import { tableColumns, type TableColumn } from '../../model/columns.ts';
 import { columnNameProblem, withoutType } from '../../model/names.ts';
 import type { DateTimeFieldSpec } from '../../model/schema.ts';
+import type { Partitioning } from '../../model/table-config.ts';
 import type { ColumnMeta, SegmentMeta } from '../../segment/metadata.ts';
 import { BUFFER_ROLES } from '../../vector/column.ts';
-import type { Partitioning } from './partitions.ts';
 import type { ExportTarget } from './request.ts';
 
 export interface ColumnPlan extends Pick<TableColumn, 'name' | 'role' | 'isRaw'> {
@@ -30,7 +30,7 @@ export interface TimeRange {
 
 /** All that a tarball's bytes depend on, as plain data. */
 export interface TarballPlan {
-  readonly segment: Omit<SegmentMeta, 'columns'>;
+  readonly segment: Omit<SegmentMeta, 'columns' | 'indexes'>;
   readonly partCount?: number;
   readonly table: string;
   readonly timeColumn?: string;
@@ -38,20 +38,16 @@ export interface TarballPlan {
   readonly columns: readonly ColumnPlan[];
 }
 
-interface PartitionConfig {
-  readonly columnPartitionMap: Readonly<Record<string, Partitioning>>;
-}
-
 /** Raise it when a cluster should take segments again although their rows are the same. */
 const WRITER_REVISION = 1;
 
 export function planTarball(
-  { columns: storedColumns, ...segment }: SegmentMeta,
+  { columns: storedColumns, indexes: _, ...segment }: SegmentMeta,
   { schema, config, storedNames }: ExportTarget,
   timeRange: TimeRange | undefined,
 ): TarballPlan {
   const stored = new Map(storedColumns.map((column) => [column.name, column]));
-  const partitionConfig = config.tableIndexConfig.segmentPartitionConfig as PartitionConfig | undefined;
+  const partitionConfig = config.tableIndexConfig.segmentPartitionConfig;
   const partitionings = new Map(Object.entries(partitionConfig?.columnPartitionMap ?? {}));
   const columns = tableColumns(schema, config)
     .filter(({ spec }) => !spec.virtualColumnProvider)

@@ -1,5 +1,6 @@
 import { BuilderHeap } from '../../segment/builder-heap.ts';
 import type { SegmentReader } from '../../segment/metadata.ts';
+import { constantColumn, reshape } from '../../segment/reshape.ts';
 import type { Column } from '../../vector/column.ts';
 import {
   BUFFER_MARKER,
@@ -14,7 +15,6 @@ import { encodeColumn } from './column.ts';
 import { Deflater, joinAsGzip, sizeOf, type Deflated, type Piece } from './gzip.ts';
 import { crcOf, type ColumnPlan, type TarballPlan } from './plan.ts';
 import type { Tarball } from './request.ts';
-import { constantColumn, reshape } from './reshape.ts';
 import { tarEnd, tarHeader, tarPadding } from './tar.ts';
 
 /** `columns.psf`, and what the other files say of it. */
@@ -83,7 +83,9 @@ export class TarballWriter {
   #append(written: WrittenColumns, plan: ColumnPlan, data: Column | undefined, rowCount: number): void {
     const { name, source } = plan;
     const column =
-      typeof source === 'object' ? reshape(data!, source, plan, this.heap) : constantColumn(plan, rowCount, this.heap);
+      typeof source === 'object'
+        ? reshape(data!, source, plan, this.heap)
+        : constantColumn(plan, source === 'null', rowCount, this.heap);
     const { indexes, properties } = encodeColumn(column, plan);
     const pieces: Piece[] = [];
     for (const [index, content] of indexes) {

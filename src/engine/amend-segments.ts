@@ -1,0 +1,75 @@
+import { throwIfCancelled } from '../base/errors.ts';
+import { amender, type Amendment } from '../indexes/amendment.ts';
+import type { IngestRequest, IngestResult } from '../ingest/request.ts';
+import { tableColumns } from '../model/columns.ts';
+import type { Schema } from '../model/schema.ts';
+import type { TableConfig } from '../model/table-config.ts';
+import type { SegmentContent } from '../segment/metadata.ts';
+import type { Services } from './services.ts';
+
+export interface TableDefinition {
+  readonly schema: Schema;
+  readonly config: TableConfig;
+  /** Set for a table that `load` inferred. */
+  readonly inferredColumns?: readonly string[];
+}
+
+interface AmendOptions {
+  /** Gives the amended segments new ids, as published ones need. Without it they are amended in place. */
+  readonly idPrefix?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** What each segment lacks of the table's schema and config, if anything. */
+export function amendmentsOf(
+  segments: readonly SegmentContent[],
+  { schema, config, inferredColumns }: TableDefinition,
+): (Amendment | undefined)[] {
+  return segments.map(amender({ config, columns: tableColumns(schema, config) }, inferredColumns !== undefined));
+}
+
+/**
+ * Gives segments the columns, encodings and indexes that their table calls for, on the ingest workers. Call it inside
+ * `catalog.stage`. Those that need nothing come back as they are. However it ends, no write is in flight by then.
+ */
+export async function amendSegments<Segment extends SegmentContent & { readonly name: string }>(
+  services: Services,
+  segments: readonly Segment[],
+  table: TableDefinition,
+  { idPrefix, signal }: AmendOptions,
+): Promise<Segment[]> {
+  const amended = [...segments];
+  const waiting = amendmentsOf(segments, table).flatMap((amendment, at) => (amendment ? [{ amendment, at }] : []));
+  if (waiting.length === 0) return amended;
+  await services.withIngestWorkers(signal, async (team) => {
+    const runs = team.map(async (worker) => {
+      try {
+        for (let next = waiting.pop(); next; next = waiting.pop()) {
+          throwIfCancelled(signal);
+          const { amendment, at } = next;
+          const segment = segments[at];
+          const id = idPrefix === undefined ? segment.id : `${idPrefix}${at}`;
+          amended[at] = { ...segment, ...(await worker.amendSegment({ ...amendment, segment, id })) };
+        }
+      } finally {
+        waiting.length = 0;
+      }
+    });
+    await Promise.allSettled(runs);
+    await Promise.all(runs);
+  });
+  return amended;
+}
+
+/** Builds the indexes of the segments that files were just read into. */
+export async function indexLoad(
+  services: Services,
+  { inputs, target, signal }: IngestRequest,
+  built: IngestResult,
+): Promise<IngestResult> {
+  const { schema, config, columnNames } = built;
+  const table = { schema, config, inferredColumns: target.kind === 'declared' ? undefined : columnNames };
+  const named = built.segments.flatMap((some, at) => some.map((segment) => ({ ...segment, name: inputs[at].name })));
+  const amended = (await amendSegments(services, named, table, { signal })).map(({ name: _, ...content }) => content);
+  return { ...built, segments: built.segments.map(({ length }) => amended.splice(0, length)) };
+}

@@ -1,0 +1,120 @@
+import { elementType, type DataType } from '../base/types.ts';
+import { builtInDefault } from '../model/default-value.ts';
+import { MAX_BOUND_BYTES } from '../segment/build-column.ts';
+import { BuilderHeap } from '../segment/builder-heap.ts';
+import type {
+  BuiltColumn,
+  ColumnMeta,
+  IndexMeta,
+  IndexSpec,
+  PartMeta,
+  SegmentContent,
+  SegmentReader,
+  SegmentWriter,
+} from '../segment/metadata.ts';
+import { constantColumn, rebuild } from '../segment/reshape.ts';
+import type { Column } from '../vector/column.ts';
+import type { Amendment, ColumnChange } from './amendment.ts';
+import type { IndexSource } from './kind.ts';
+import { kindNamed, loadKinds } from './kinds.ts';
+
+export interface AmendJob extends Amendment {
+  readonly segment: SegmentContent & { readonly name: string };
+  /** The id to write under. A segment that is not yet published may keep its own, which saves copying the rest. */
+  readonly id: string;
+}
+
+/** Runs on an ingest worker: stores a segment's new columns and indexes, and copies the rest if its id is new. */
+export async function amendSegment(job: AmendJob, store: SegmentReader & SegmentWriter): Promise<SegmentContent> {
+  const [heap] = await Promise.all([BuilderHeap.create(), loadKinds(job.indexes.map(({ kind }) => kind))]);
+  return new SegmentAmender(job, store, heap).run();
+}
+
+class SegmentAmender {
+  readonly #columns = new Map<string, ColumnMeta>();
+
+  constructor(
+    private readonly job: AmendJob,
+    private readonly store: SegmentReader & SegmentWriter,
+    private readonly heap: BuilderHeap,
+  ) {}
+
+  /** One column or index at a time, so that little of a large segment is in memory at once. */
+  async run(): Promise<SegmentContent> {
+    const { id, segment, keptColumns, changedColumns } = this.job;
+    const { rowCount } = segment;
+    for (const column of keptColumns) {
+      await this.#carryOver(column, rowCount);
+      this.#columns.set(column.name, column);
+    }
+    for (const change of changedColumns) {
+      const [column] = await this.store.writeColumns(id, [await this.#changed(change)]);
+      this.#columns.set(column.name, column);
+    }
+    const indexes: IndexMeta[] = [];
+    for (const index of this.job.indexes) {
+      if ('parts' in index) for (const part of Object.values(index.parts)) await this.#carryOver(part, part.rowCount);
+      indexes.push('parts' in index ? index : await this.#built(index));
+    }
+    const order = new Set([...segment.columns.map(({ name }) => name), ...this.#columns.keys()]);
+    const columns = [...order].flatMap((name) => this.#columns.get(name) ?? []);
+    return { id, rowCount, columns, indexes: indexes.length > 0 ? indexes : undefined };
+  }
+
+  async #carryOver(column: ColumnMeta, rowCount: number): Promise<void> {
+    const { id, segment } = this.job;
+    if (id === segment.id) return;
+    const data = await this.store.readColumn({ ...segment, rowCount }, column);
+    await this.store.writeColumns(id, [{ ...column, data }]);
+  }
+
+  async #changed({ form, generated }: ColumnChange): Promise<BuiltColumn> {
+    const { segment } = this.job;
+    if (!generated) {
+      const stored = segment.columns.find(({ name }) => name === form.name)!;
+      return rebuild(await this.store.readColumn(segment, stored), form, this.heap);
+    }
+    const column = constantColumn(form, generated.isNull, segment.rowCount, this.heap);
+    const hasBounds = !generated.isNull && column.data.values.byteLength <= MAX_BOUND_BYTES;
+    const bound = hasBounds ? form.defaultValue : undefined;
+    return { ...column, min: bound, max: bound, generatedFrom: generated.from };
+  }
+
+  async #built(spec: IndexSpec): Promise<IndexMeta> {
+    const absent = spec.columns.find((name) => !this.#columns.has(name));
+    if (absent !== undefined) return { ...spec, parts: {}, passedOver: `${absent} is not a stored column` };
+    const built = await kindNamed(spec.kind).build(spec, this.#source());
+    if ('passedOver' in built) return { ...spec, parts: {}, passedOver: built.passedOver };
+
+    const entries = Object.entries(built.parts);
+    const columns = entries.map(([key, part]): BuiltColumn => {
+      let name = `${spec.kind} ${spec.name} ${key}`;
+      while (this.#columns.has(name)) name += ' ';
+      return { ...('data' in part ? part : { data: part, nullCount: 0, isSorted: false }), name };
+    });
+    const written = await this.store.writeColumns(this.job.id, columns);
+    const parts = written.map((part, at): [string, PartMeta] => [
+      entries[at][0],
+      { ...part, rowCount: columns[at].data.length },
+    ]);
+    return { ...spec, parts: Object.fromEntries(parts), facts: built.facts };
+  }
+
+  #source(): IndexSource {
+    const { id, segment } = this.job;
+    const { name, rowCount } = segment;
+    const meta = (column: string): ColumnMeta => this.#columns.get(column)!;
+    const encode = (column: Column): BuiltColumn => {
+      const type = elementType(column.type) as DataType;
+      const form = { name: '', type, isRaw: false, isList: false, defaultValue: builtInDefault(type, false) };
+      return rebuild(column, form, this.heap);
+    };
+    return {
+      name,
+      rowCount,
+      meta,
+      encode,
+      read: (column) => this.store.readColumn({ id, name, rowCount }, meta(column)),
+    };
+  }
+}
