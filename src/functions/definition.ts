@@ -3,7 +3,7 @@ import type { SqlType, Value } from '../base/types.ts';
 import type { Aggregation, Reduction } from '../expr/aggregation.ts';
 import type { Call, Expr } from '../expr/expression.ts';
 import type { Library } from './library.ts';
-import type { Reducer } from './runtime.ts';
+import type { FunctionRuntime, Reducer } from './runtime.ts';
 
 /** The switches that decide what a query means. */
 export interface Dialect {
@@ -23,6 +23,10 @@ export interface CallSite extends Dialect {
 }
 
 export interface AggregateSite extends Dialect {
+  /** The keys of the call's WITHIN GROUP (ORDER BY ...), if its function `takesOrder`. */
+  readonly order: readonly { readonly expr: Expr; readonly descending: boolean; readonly nullsFirst: boolean }[];
+  /** Binds a condition that an argument gives as SQL text, over the same rows as the arguments. */
+  condition(sql: string): Expr;
   /** Asks for an aggregation, under the call's FILTER if it has one, and gives the column that holds it. */
   aggregate(aggregation: Aggregation): Expr;
   /** Asks for the reducer of the function with this name. */
@@ -46,6 +50,8 @@ export type RowFunction = (...args: never[]) => Value;
 export interface ScalarFunction extends Definition {
   /** If not set, a null argument gives null. If set, it also sees a column's nulls when null handling is off. */
   readonly seesNulls?: true;
+  /** Where its body gives null, a query gets the type's placeholder, as in Pinot: 0, '' or an empty array. */
+  readonly givesPlaceholder?: true;
   /** It may give another result each time. */
   readonly isVolatile?: true;
   /** It may leave an argument uncomputed, so a constant one that fails is no error until a row needs it. */
@@ -55,13 +61,14 @@ export interface ScalarFunction extends Definition {
   readonly lower?: (args: readonly Expr[], site: CallSite) => Expr;
   readonly apply?: RowFunction;
   /** In place of `apply`, for a body that has types or constants to look at first. It throws if they are wrong. */
-  readonly prepare?: (call: Call) => RowFunction;
+  readonly prepare?: (call: Call, functions: FunctionRuntime) => RowFunction;
 }
 
 export interface AggregateFunction extends Definition {
   readonly lower: (args: readonly Expr[], site: AggregateSite) => Expr;
   /** The function that `name(DISTINCT x)` means. */
   readonly distinctForm?: string;
+  readonly takesOrder?: true;
   /** The single-stage name of its result column, where that is not the call as written. */
   readonly label?: (call: WrittenCall, dialect: Dialect) => string | undefined;
   /** It may look at the type and parameters, but not the arguments: a merge of partial states has others. */
@@ -79,8 +86,17 @@ export interface FunctionFamily {
   readonly title: string;
   readonly scalars?: readonly ScalarFunction[];
   readonly aggregates?: readonly AggregateFunction[];
+  /** For names that hold an argument, such as `percentile90`. It is given a canonical name that nothing else has. */
+  readonly aggregateNamed?: (name: string) => AggregateFunction | undefined;
   /** Heavy code that its bodies use. It is fetched before a query first binds or runs one of them. */
   readonly library?: Library<unknown>;
+  /** Its functions only say that they are not supported. */
+  readonly isMissing?: true;
+}
+
+/** A function that is only a body. `names` has a space between each two. */
+export function plain(names: string, signature: string, summary: string, apply: RowFunction): ScalarFunction {
+  return { names: names.split(' '), signatures: [signature], summary, apply };
 }
 
 /** The value of an argument that the signature marks `const`, or undefined if it was left out. */
@@ -109,4 +125,12 @@ const MAX_BUILT_LENGTH = 16 * 2 ** 20;
 export function checkedLength(length: number): number {
   if (length <= MAX_BUILT_LENGTH) return length;
   throw badArgument(`The result would have ${length} characters; the limit is ${MAX_BUILT_LENGTH}.`);
+}
+
+const MAX_BUILT_COUNT = 2 ** 20;
+
+/** For a function that can make an array far longer than its arguments. */
+export function checkedCount(count: number): number {
+  if (count <= MAX_BUILT_COUNT) return count;
+  throw badArgument(`The result would have ${count} elements; the limit is ${MAX_BUILT_COUNT}.`);
 }

@@ -1,5 +1,4 @@
 import { BASIC_AGGREGATES } from './aggregate/basic.ts';
-import { MULTI_VALUE_AGGREGATES } from './aggregate/multi-value.ts';
 import { STATISTICS } from './aggregate/statistics.ts';
 import type { FunctionFamily } from './definition.ts';
 import { ARITHMETIC_OPERATORS } from './scalar/arithmetic-operators.ts';
@@ -10,12 +9,13 @@ import { MATH } from './scalar/math.ts';
 import { PREDICATES } from './scalar/predicates.ts';
 import { TEXT } from './scalar/text.ts';
 import { TIME_TEXT } from './scalar/time-text.ts';
+import { ACROSS_ROWS } from './window.ts';
 
 /** Those that most queries use, which are part of the first download. The others are in more-families.ts. */
 export const CORE_FAMILIES: readonly FunctionFamily[] = [
   BASIC_AGGREGATES,
   STATISTICS,
-  MULTI_VALUE_AGGREGATES,
+  ACROSS_ROWS,
   PREDICATES,
   CONDITIONAL,
   ARITHMETIC_OPERATORS,

@@ -6,6 +6,7 @@ import type { AggregateFunction, FunctionFamily, ScalarFunction } from './defini
 import { CORE_FAMILIES } from './families.ts';
 import { Library } from './library.ts';
 import { coreOperation } from './operations.ts';
+import { placeholderOf } from './placeholder.ts';
 import type { FunctionRuntime, Reducer, ScalarBody } from './runtime.ts';
 
 /** A function as completion and the reference show it. */
@@ -17,6 +18,8 @@ export interface FunctionDescription {
   /** Each like `substr(text STRING, from INT, [to INT]) -> STRING`. */
   readonly signatures: readonly string[];
   readonly summary: string;
+  /** Pinot has it and Tastevin does not. The summary says why. */
+  readonly isMissing: boolean;
 }
 
 /** As in Pinot, `DATE_TRUNC` and `dateTrunc` are one name. */
@@ -102,13 +105,13 @@ export class FunctionRegistry implements FunctionRuntime {
 
   /** Operators that have only a symbol are left out. */
   describe(): FunctionDescription[] {
-    return this.families.flatMap(({ title, scalars = [], aggregates = [] }) =>
+    return this.families.flatMap(({ title, scalars = [], aggregates = [], isMissing = false }) =>
       [...scalars, ...aggregates].flatMap((definition) => {
         const [name, ...aliases] = definition.names.filter((candidate) => /^\w+$/.test(candidate));
         if (name === undefined) return [];
         const kind = this.entries.get(canonicalName(name))?.aggregate ? 'aggregate' : 'scalar';
         const signatures = definition.signatures.map((signature) => `${name}(${signature.replace(/ ?->/, ') ->')}`);
-        return [{ name, aliases, kind, family: title, signatures, summary: definition.summary }];
+        return [{ name, aliases, kind, family: title, signatures, summary: definition.summary, isMissing }];
       }),
     );
   }
@@ -118,10 +121,12 @@ export class FunctionRegistry implements FunctionRuntime {
       return { apply: coreOperation(operation), seesNulls: operation.kind === 'isNull', isDeterministic: true };
     }
     const definition = this.scalar(operation.name);
-    const body = (definition?.prepare?.(operation) ?? definition?.apply) as ((...args: Value[]) => Value) | undefined;
+    const body = (definition?.prepare?.(operation, this) ?? definition?.apply) as
+      ((...args: Value[]) => Value) | undefined;
     if (!definition || !body) throw missingBody(operation.name);
+    const apply: ScalarBody['apply'] = operation.args.length === 1 ? (args) => body(args[0]) : (args) => body(...args);
     return {
-      apply: operation.args.length === 1 ? (args) => body(args[0]) : (args) => body(...args),
+      apply: definition.givesPlaceholder ? (args) => apply(args) ?? placeholderOf(operation.type) : apply,
       seesNulls: definition.seesNulls ?? false,
       isDeterministic: !definition.isVolatile,
       isQuickFor: definition.isQuickFor,
@@ -135,7 +140,7 @@ export class FunctionRegistry implements FunctionRuntime {
   }
 
   private find(name: string): Entry | undefined {
-    const entry = this.entries.get(canonicalName(name));
+    const entry = this.entries.get(canonicalName(name)) ?? this.findByPattern(canonicalName(name));
     if (entry?.isCore) return entry;
     if (entry ? entry.family.library?.isLoaded === false : !this.hasMore) {
       this.usage?.wanted.add(name);
@@ -143,6 +148,14 @@ export class FunctionRegistry implements FunctionRuntime {
     }
     if (entry) this.usage?.fetched.add(name);
     return entry;
+  }
+
+  private findByPattern(name: string): Entry | undefined {
+    for (const family of this.families) {
+      const aggregate = family.aggregateNamed?.(name);
+      if (aggregate) return { family, isCore: false, aggregate };
+    }
+    return undefined;
   }
 
   private add(family: FunctionFamily, isCore: boolean): void {

@@ -1,10 +1,10 @@
 import { comparatorFor } from '../../base/compare.ts';
 import { TastevinError } from '../../base/errors.ts';
 import { arrayOf, elementType, type DataType, type Scalar } from '../../base/types.ts';
-import { castTo, commonType } from '../../expr/coerce.ts';
+import { castTo, commonType, meetingType } from '../../expr/coerce.ts';
 import { isIn } from '../../expr/comparison.ts';
 import { identityFor } from '../identity.ts';
-import { constantOf, type FunctionFamily, type ScalarFunction } from '../definition.ts';
+import { checkedLength, constantOf, type FunctionFamily, type ScalarFunction } from '../definition.ts';
 
 function extremeElement(name: string, adjective: string, sign: number): ScalarFunction {
   return {
@@ -26,7 +26,7 @@ export const ARRAYS: FunctionFamily = {
   title: 'Arrays and multi-value columns',
   scalars: [
     {
-      names: ['arrayValueConstructor'],
+      names: ['arrayValueConstructor', 'array'],
       signatures: ['[value SCALAR...] -> an array of the common type'],
       summary: 'Written `ARRAY[value, ...]`. An array holds no nulls, so it is null if any value is.',
       lower: (args, site) => {
@@ -61,7 +61,7 @@ export const ARRAYS: FunctionFamily = {
       lower: ([values]) => values,
     },
     {
-      names: ['arrayContains', 'arrayContainsInt', 'arrayContainsString'],
+      names: ['arrayContains'],
       signatures: ['values ARRAY, value const SCALAR -> BOOLEAN'],
       summary: 'Whether any element is the value.',
       lower: ([values, value]) => isIn(values, [value]),
@@ -76,6 +76,35 @@ export const ARRAYS: FunctionFamily = {
         const identity = identityFor(elementType(type));
         const kept = new Set(args.slice(1).map((arg) => identity(constantOf<Scalar>(arg)!)));
         return (values: Scalar[]) => values.filter((value) => kept.has(identity(value)));
+      },
+    },
+    {
+      names: ['arraysOverlap'],
+      signatures: ['a ARRAY, b ARRAY -> BOOLEAN'],
+      summary: 'Whether the two have an element in common.',
+      lower: (args, site) =>
+        site.call(
+          'BOOLEAN',
+          args.map((arg) => castTo(arg, meetingType(args[0].type, args[1].type))),
+        ),
+      prepare: ({ args }) => {
+        const identity = identityFor(elementType(args[0].type));
+        return (a: Scalar[], b: Scalar[]) => {
+          const members = new Set(a.map(identity));
+          return b.some((value) => members.has(identity(value)));
+        };
+      },
+    },
+    {
+      names: ['mapValue'],
+      signatures: ['keys ARRAY, key SCALAR, values ARRAY -> the type of a value'],
+      summary: 'For a map kept as two multi-value columns: the value at the place of the key, or null.',
+      lower: ([keys, key, values], site) =>
+        site.call(elementType(values.type), [keys, castTo(key, elementType(keys.type)), values]),
+      prepare: ({ args }) => {
+        const compare = comparatorFor(args[1].type);
+        return (keys: Scalar[], key: Scalar, values: Scalar[]) =>
+          values[keys.findIndex((one) => compare(one, key) === 0)] ?? null;
       },
     },
     extremeElement('arrayMin', 'smallest', -1),
@@ -94,9 +123,13 @@ export const ARRAYS: FunctionFamily = {
     },
     {
       names: ['arrayToString'],
-      signatures: ['values STRING_ARRAY, separator STRING -> STRING'],
-      summary: 'Joins the elements.',
-      apply: (values: string[], separator: string) => values.join(separator),
+      signatures: ['values STRING_ARRAY, separator STRING, [ifEmpty STRING] -> STRING'],
+      summary: "Joins the elements, with `ifEmpty` in place of each ''.",
+      apply: (values: string[], separator: string, ifEmpty = '') => {
+        const texts = values.map((value) => value || ifEmpty);
+        checkedLength(texts.reduce((length, text) => length + text.length + separator.length, 0));
+        return texts.join(separator);
+      },
     },
   ],
 };

@@ -1,19 +1,12 @@
 import { comparatorFor } from '../../base/compare.ts';
-import { isArrayType, type Scalar, type SqlType, type Value } from '../../base/types.ts';
+import { isArrayType, type Scalar } from '../../base/types.ts';
 import { callOf, caseOf, isNull, literal, not } from '../../expr/build.ts';
 import { castTo, commonType } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
 import { constantOf, type Dialect, type FunctionFamily, type ScalarFunction } from '../definition.ts';
+import { placeholderOf } from '../placeholder.ts';
 import { typeNamed } from '../type-names.ts';
 import { compareIn } from './predicates.ts';
-
-/** What Pinot's single-stage engine computes in place of a null when null handling is off. */
-function placeholderOf(type: SqlType): Value {
-  if (isArrayType(type)) return [];
-  if (type === 'BYTES') return new Uint8Array();
-  if (type === 'STRING' || type === 'JSON') return '';
-  return constantOf(castTo(literal('INT', 0), type)) ?? null;
-}
 
 function hasNoNulls({ isMultistage, seesNulls }: Dialect): boolean {
   return !isMultistage && !seesNulls;

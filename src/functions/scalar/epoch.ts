@@ -2,7 +2,7 @@ import { arithmetic, literal } from '../../expr/build.ts';
 import { castTo } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
 import { constantOf, type FunctionFamily, type ScalarFunction } from '../definition.ts';
-import { NANOS_PER_MILLI, nanosIn, over, parseDuration, parsePeriod, rescale, times } from '../time/epoch-units.ts';
+import { countIn, NANOS_PER_MILLI, nanosIn, over, parseDuration, parsePeriod, times } from '../time/epoch-units.ts';
 
 function conversionsOf(unit: string): ScalarFunction[] {
   const millis = nanosIn(unit) / NANOS_PER_MILLI;
@@ -74,9 +74,9 @@ export const EPOCH: FunctionFamily = {
     {
       names: ['timeConvert'],
       signatures: ['time LONG, from const STRING, to const STRING -> LONG'],
-      summary: "Counts a time in another unit, from `'NANOSECONDS'` to `'DAYS'`.",
-      lower: ([time, from, to]) =>
-        rescale(time, nanosIn(constantOf<string>(from) ?? ''), nanosIn(constantOf<string>(to) ?? '')),
+      summary:
+        "Counts a time in another unit, from `'NANOSECONDS'` to `'DAYS'`. `to` may also be WEEKS, MONTHS or YEARS.",
+      lower: ([time, from, to]) => countIn(constantOf<string>(to) ?? '', time, nanosIn(constantOf<string>(from) ?? '')),
     },
     {
       names: ['dateBin'],

@@ -1,14 +1,4 @@
-import {
-  badArgument,
-  checkedLength,
-  type FunctionFamily,
-  type RowFunction,
-  type ScalarFunction,
-} from '../definition.ts';
-
-function text(names: string, signature: string, summary: string, apply: RowFunction): ScalarFunction {
-  return { names: names.split(' '), signatures: [signature], summary, apply };
-}
+import { badArgument, checkedLength, plain, type FunctionFamily } from '../definition.ts';
 
 function joined(texts: readonly string[], separator: string): string {
   checkedLength(texts.reduce((length, one) => length + one.length + separator.length, 0));
@@ -70,70 +60,70 @@ function normalize(value: string, form = 'NFC'): string {
 export const TEXT: FunctionFamily = {
   title: 'Text',
   scalars: [
-    text('lower', 'text STRING -> STRING', 'In lower case.', (s: string) => s.toLowerCase()),
-    text('upper', 'text STRING -> STRING', 'In upper case.', (s: string) => s.toUpperCase()),
-    text(
+    plain('lower', 'text STRING -> STRING', 'In lower case.', (s: string) => s.toLowerCase()),
+    plain('upper', 'text STRING -> STRING', 'In upper case.', (s: string) => s.toUpperCase()),
+    plain(
       'initcap',
       'text STRING -> STRING',
       'Each word with a capital first, and the rest in lower case.',
       (s: string) => s.toLowerCase().replace(/(?<!\S)\S/gu, (first) => first.toUpperCase()),
     ),
-    text('reverse', 'text STRING -> STRING', 'The characters in reverse order.', (s: string) =>
+    plain('reverse', 'text STRING -> STRING', 'The characters in reverse order.', (s: string) =>
       Array.from(s).reverse().join(''),
     ),
-    text(
+    plain(
       'length char_length',
       'text STRING -> INT',
       'The number of UTF-16 units: an emoji counts as two.',
       (s: string) => s.length,
     ),
-    text(
+    plain(
       'trim',
       'ends STRING, characters STRING, text STRING -> STRING',
       "Written `TRIM(text)` or `TRIM(LEADING 'x' FROM text)`; also BOTH or TRAILING.",
       trim,
     ),
-    text('ltrim', 'text STRING -> STRING', 'Without white space at the start.', (s: string) => s.trimStart()),
-    text('rtrim', 'text STRING -> STRING', 'Without white space at the end.', (s: string) => s.trimEnd()),
-    text(
+    plain('ltrim', 'text STRING -> STRING', 'Without white space at the start.', (s: string) => s.trimStart()),
+    plain('rtrim', 'text STRING -> STRING', 'Without white space at the end.', (s: string) => s.trimEnd()),
+    plain(
       'substr',
       'text STRING, from INT, [to INT] -> STRING',
       'The part from `from` up to `to`, counted from 0. A `to` of -1 is the end.',
       (s: string, from: number, to?: number) => s.slice(from, to === -1 ? undefined : to),
     ),
-    text(
+    plain(
       'substring',
       'text STRING, from INT, [length INT] -> STRING',
       'The part that starts at `from`, counted from 1. Also written `SUBSTRING(text FROM from FOR length)`.',
       (s: string, from: number, length?: number) =>
         s.slice(from - 1, length === undefined ? undefined : from - 1 + length),
     ),
-    text('leftSubStr left', 'text STRING, length INT -> STRING', 'The first characters.', (s: string, n: number) =>
+    plain('leftSubStr left', 'text STRING, length INT -> STRING', 'The first characters.', (s: string, n: number) =>
       s.slice(0, Math.max(n, 0)),
     ),
-    text('rightSubStr right', 'text STRING, length INT -> STRING', 'The last characters.', (s: string, n: number) =>
+    plain('rightSubStr right', 'text STRING, length INT -> STRING', 'The last characters.', (s: string, n: number) =>
       n > 0 ? s.slice(-n) : '',
     ),
-    text('||', 'a STRING, b STRING -> STRING', 'Joins two texts.', (a: string, b: string) => joined([a, b], '')),
+    plain('||', 'a STRING, b STRING -> STRING', 'Joins two texts.', (a: string, b: string) => joined([a, b], '')),
     {
       names: ['concat'],
       signatures: ['a STRING, b STRING, [separator STRING] -> STRING'],
       summary: 'Joins two texts. As in Pinot, a third argument goes between them; to join more, use `||`.',
       apply: (a: string, b: string, separator = '') => joined([a, b], separator),
     },
-    text(
+    plain(
       'concat_ws',
       'separator STRING, text STRING... -> STRING',
       'Joins texts with a separator.',
       (separator: string, ...texts: string[]) => joined(texts, separator),
     ),
-    text(
+    plain(
       'replace',
       'text STRING, sought STRING, replacement STRING -> STRING',
       'Replaces each occurrence.',
       (s: string, sought: string, replacement: string) => (sought === '' ? s : joined(s.split(sought), replacement)),
     ),
-    text('remove', 'text STRING, sought STRING -> STRING', 'Removes each occurrence.', (s: string, sought: string) =>
+    plain('remove', 'text STRING, sought STRING -> STRING', 'Removes each occurrence.', (s: string, sought: string) =>
       s.replaceAll(sought, ''),
     ),
     {
@@ -142,61 +132,61 @@ export const TEXT: FunctionFamily = {
       summary: 'The text several times over.',
       prepare: ({ args }) => (args.length === 3 ? repeat : (s: string, times: number) => repeat(s, '', times)),
     },
-    text(
+    plain(
       'lpad',
       'text STRING, length INT, padding STRING -> STRING',
       'Pads the start to a length.',
       (s: string, n: number, padding: string) => s.padStart(checkedLength(n), padding || ' '),
     ),
-    text(
+    plain(
       'rpad',
       'text STRING, length INT, padding STRING -> STRING',
       'Pads the end to a length.',
       (s: string, n: number, padding: string) => s.padEnd(checkedLength(n), padding || ' '),
     ),
-    text(
+    plain(
       'strpos',
       'text STRING, sought STRING, [occurrence INT] -> INT',
       'Where an occurrence starts, counted from 0, or -1.',
       nthIndexOf,
     ),
-    text(
+    plain(
       'strrpos',
       'text STRING, sought STRING, [atMost INT] -> INT',
       'Where the last occurrence starts, counted from 0, or -1.',
       (s: string, sought: string, atMost = Infinity) => (atMost < 0 ? -1 : s.lastIndexOf(sought, atMost)),
     ),
-    text(
+    plain(
       'position',
       'sought STRING, text STRING, [from INT] -> INT',
       'Written `POSITION(sought IN text)`: counted from 1, or 0.',
       (sought: string, s: string, from = 1) => s.indexOf(sought, from - 1) + 1,
     ),
-    text(
+    plain(
       'startsWith',
       'text STRING, prefix STRING -> BOOLEAN',
       'Whether the text starts so.',
       (s: string, prefix: string) => s.startsWith(prefix),
     ),
-    text(
+    plain(
       'endsWith',
       'text STRING, suffix STRING -> BOOLEAN',
       'Whether the text ends so.',
       (s: string, suffix: string) => s.endsWith(suffix),
     ),
-    text(
+    plain(
       'contains',
       'text STRING, part STRING -> BOOLEAN',
       'Whether the part occurs, in the same case.',
       (s: string, part: string) => s.includes(part),
     ),
-    text(
+    plain(
       'strcmp',
       'a STRING, b STRING -> INT',
       'Negative, 0 or positive as `a` sorts before, with or after `b`.',
       compareText,
     ),
-    text(
+    plain(
       'split stringToArray',
       'text STRING, delimiter STRING, [limit INT] -> STRING_ARRAY',
       'The pieces between delimiters. Empty ones are dropped, except at the end.',
@@ -212,21 +202,21 @@ export const TEXT: FunctionFamily = {
       apply: (s: string, delimiter: string, third: number, index?: number) =>
         split(s, delimiter, index === undefined ? 0 : third).at(index ?? third) ?? 'null',
     },
-    text(
+    plain(
       'codepoint',
       'text STRING -> INT',
       "The first character's Unicode number, or null if there is none.",
       (s: string) => s.codePointAt(0) ?? null,
     ),
-    text('chr', 'codepoint INT -> STRING', 'The character with this Unicode number.', fromCodePoint),
-    text(
+    plain('chr', 'codepoint INT -> STRING', 'The character with this Unicode number.', fromCodePoint),
+    plain(
       'normalize',
       'text STRING, [form STRING] -> STRING',
       'A Unicode normal form: NFC (the default), NFD, NFKC or NFKD.',
       normalize,
     ),
-    text('toUtf8', 'text STRING -> BYTES', 'Encodes as UTF-8.', (s: string) => new TextEncoder().encode(s)),
-    text('fromUtf8', 'bytes BYTES -> STRING', 'Decodes UTF-8.', (bytes: Uint8Array) =>
+    plain('toUtf8', 'text STRING -> BYTES', 'Encodes as UTF-8.', (s: string) => new TextEncoder().encode(s)),
+    plain('fromUtf8', 'bytes BYTES -> STRING', 'Decodes UTF-8.', (bytes: Uint8Array) =>
       new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes),
     ),
   ],

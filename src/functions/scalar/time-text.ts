@@ -11,7 +11,7 @@ import {
   type RowFunction,
 } from '../definition.ts';
 import { FIELDS, floorMod } from '../time/calendar.ts';
-import { NANOS_PER_MILLI, nanosIn, over, rescale, times } from '../time/epoch-units.ts';
+import { countIn, NANOS_PER_MILLI, nanosIn, over, rescale, times } from '../time/epoch-units.ts';
 import { parseGranularity, parseTimeFormat, type TimeFormat } from '../time/format-spec.ts';
 import { patternParser } from '../time/pattern-parser.ts';
 import { patternPrinter } from '../time/pattern.ts';
@@ -29,29 +29,40 @@ const POSITIONS = new Map<string, (local: number) => number>([
 const text = (value: string): Expr => literal('STRING', value);
 const textOf = (arg: Expr): string => constantOf<string>(arg) ?? '';
 
-function millisFrom(time: Expr, format: TimeFormat): Expr {
+export function millisFrom(time: Expr, format: TimeFormat): Expr {
   if (format.kind === 'timestamp') return castTo(castTo(time, 'TIMESTAMP'), 'LONG');
   if (format.kind === 'epoch')
-    return rescale(times(castTo(time, 'LONG'), format.size), format.unitNanos, NANOS_PER_MILLI);
+    return rescale(times(castTo(time, 'LONG'), format.size), nanosIn(format.unit), NANOS_PER_MILLI);
+  if (format.pattern === undefined) return castTo(castTo(castTo(time, 'STRING'), 'TIMESTAMP'), 'LONG');
   return castTo(
     callOf('fromDateTime', 'TIMESTAMP', [castTo(time, 'STRING'), text(format.pattern), text(format.zone)]),
     'LONG',
   );
 }
 
+export function millisAs(millis: Expr, format: TimeFormat): Expr {
+  if (format.kind === 'timestamp') return castTo(millis, 'LONG');
+  if (format.kind === 'epoch') return over(countIn(format.unit, castTo(millis, 'LONG'), NANOS_PER_MILLI), format.size);
+  if (format.pattern === undefined)
+    throw badArgument("An output format needs a pattern, as in 'SIMPLE_DATE_FORMAT|yyyy'.");
+  return callOf('toDateTime', 'STRING', [castTo(millis, 'TIMESTAMP'), text(format.pattern), text(format.zone)]);
+}
+
+/** The millis in a granularity. */
+export function widthOf(granularity: string): bigint {
+  const { size, unit } = parseGranularity(granularity);
+  return (BigInt(size) * nanosIn(unit)) / NANOS_PER_MILLI || 1n;
+}
+
 function dateTimeConvert([time, from, to, granularity, bucketZone]: readonly Expr[], site: CallSite): Expr {
   const millis = millisFrom(time, parseTimeFormat(textOf(from)));
   const output = parseTimeFormat(textOf(to));
-  const zonedBucket = (zone: Expr): Expr => site.call('TIMESTAMP', [castTo(millis, 'TIMESTAMP'), granularity, zone]);
-  if (output.kind === 'text') {
-    const start = zonedBucket(bucketZone ?? text(output.zone));
-    return callOf('toDateTime', 'STRING', [start, text(output.pattern), text(output.zone)]);
-  }
-  const { size, unit } = parseGranularity(textOf(granularity));
-  const width = (BigInt(size) * nanosIn(unit)) / NANOS_PER_MILLI || 1n;
-  const start = bucketZone ? castTo(zonedBucket(bucketZone), 'LONG') : times(over(millis, width), width);
-  if (output.kind === 'epoch') return over(rescale(start, NANOS_PER_MILLI, output.unitNanos), output.size);
-  return site.isMultistage ? castTo(start, 'TIMESTAMP') : start;
+  const zone = bucketZone ?? (output.kind === 'text' ? text(output.zone) : undefined);
+  const width = widthOf(textOf(granularity));
+  const start = zone
+    ? site.call('TIMESTAMP', [castTo(millis, 'TIMESTAMP'), granularity, zone])
+    : times(over(millis, width), width);
+  return millisAs(start, output);
 }
 
 function zonedBucketBody({ args }: Call): RowFunction {

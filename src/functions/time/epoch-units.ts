@@ -1,4 +1,5 @@
-import { arithmetic, literal } from '../../expr/build.ts';
+import { arithmetic, callOf, literal } from '../../expr/build.ts';
+import { castTo } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
 import { badArgument } from '../definition.ts';
 
@@ -33,6 +34,15 @@ export function over(value: Expr, divisor: bigint): Expr {
 /** Counts a LONG in another unit, cutting toward zero as Java does. Units are given in nanos. */
 export function rescale(value: Expr, from: bigint, to: bigint): Expr {
   return from >= to ? times(value, from / to) : over(value, to / from);
+}
+
+/** Like `rescale`, to a unit given by name, which may also be WEEKS, MONTHS or YEARS. */
+export function countIn(unit: string, value: Expr, from: bigint): Expr {
+  const name = unit.toUpperCase();
+  if (name === 'WEEKS') return rescale(value, from, 7n * nanosIn('DAYS'));
+  if (name !== 'MONTHS' && name !== 'YEARS') return rescale(value, from, nanosIn(unit));
+  const span = [literal('TIMESTAMP', 0), castTo(rescale(value, from, NANOS_PER_MILLI), 'TIMESTAMP')];
+  return over(castTo(callOf('dateDiff', 'INT', span), 'LONG'), name === 'YEARS' ? 12n : 1n);
 }
 
 export function bucketOf(millis: Expr, width: number, origin: number): Expr {

@@ -1,11 +1,11 @@
 import { badArgument } from '../definition.ts';
-import { nanosIn } from './epoch-units.ts';
 
 /** How a Pinot date-time column holds its times. */
 export type TimeFormat =
-  | { readonly kind: 'epoch'; readonly size: bigint; readonly unitNanos: bigint }
+  | { readonly kind: 'epoch'; readonly size: bigint; readonly unit: string }
   | { readonly kind: 'timestamp' }
-  | { readonly kind: 'text'; readonly pattern: string; readonly zone: string };
+  /** With no pattern, the text is ISO 8601. */
+  | { readonly kind: 'text'; readonly pattern?: string; readonly zone: string };
 
 export interface Granularity {
   readonly size: number;
@@ -22,13 +22,13 @@ export function parseTimeFormat(text: string): TimeFormat {
     return {
       kind: 'epoch',
       size: BigInt(epoch.groups.size ?? 1),
-      unitNanos: nanosIn(epoch.groups.unit ?? 'MILLISECONDS'),
+      unit: epoch.groups.unit ?? 'MILLISECONDS',
     };
   }
   const dated =
-    /^\d+:\w+:SIMPLE_DATE_FORMAT:(.+?)(?: ?tz\((.+)\))?$/i.exec(text.trim()) ??
-    /^SIMPLE_DATE_FORMAT\|([^|]+)(?:\|(.+))?$/i.exec(text);
-  if (dated) return { kind: 'text', pattern: dated[1].trim(), zone: dated[2]?.trim() ?? 'UTC' };
+    /^\d+:\w+:SIMPLE_DATE_FORMAT(?::(.+?)(?: ?tz *\((.+)\))?)?$/i.exec(text.trim()) ??
+    /^SIMPLE_DATE_FORMAT(?:\|([^|]+)(?:\|(.+))?)?$/i.exec(text);
+  if (dated) return { kind: 'text', pattern: dated[1]?.trim(), zone: dated[2]?.trim() ?? 'UTC' };
   throw badArgument(
     `'${text}' is not a time format such as '1:MILLISECONDS:EPOCH' or '1:DAYS:SIMPLE_DATE_FORMAT:yyyy-MM-dd'.`,
   );

@@ -11,6 +11,16 @@ type Reading = Partial<Record<string, number>>;
 /** Two-digit years are read as the hundred years that start here. Joda's window moves with today's date. */
 const TWO_DIGIT_YEARS_FROM = 1950;
 
+/** The only abbreviations that Joda reads. Each stands for its zone, in summer or winter. */
+const ZONES_BY_INITIAL: Readonly<Record<string, string>> = {
+  U: 'UTC',
+  G: 'UTC',
+  E: 'America/New_York',
+  C: 'America/Chicago',
+  M: 'America/Denver',
+  P: 'America/Los_Angeles',
+};
+
 const RANGES: Readonly<Record<string, readonly [number, number]>> = {
   M: [1, 12],
   w: [1, 53],
@@ -43,7 +53,8 @@ export function patternParser(pattern: string): (text: string, zone: Zone) => nu
     let zone = defaultZone;
     for (const [i, field] of fields.entries()) {
       const found = match[i + 1];
-      if (field.letter === 'z' || (field.letter === 'Z' && field.width >= 3)) zone = zoneOf(found);
+      if (field.letter === 'z') zone = zoneOf(ZONES_BY_INITIAL[found[0].toUpperCase()]);
+      else if (field.letter === 'Z' && field.width >= 3) zone = zoneOf(found);
       else if (!readField(field, found, reading)) return undefined;
     }
     const local = localTimeOf(reading);
@@ -53,13 +64,14 @@ export function patternParser(pattern: string): (text: string, zone: Zone) => nu
 }
 
 function isNumber(piece: PatternField | string | undefined): boolean {
-  return typeof piece === 'object' && !'EaZz'.includes(piece.letter) && !(piece.letter === 'M' && piece.width >= 3);
+  return typeof piece === 'object' && !'EaZzG'.includes(piece.letter) && !(piece.letter === 'M' && piece.width >= 3);
 }
 
 function fieldSource(field: PatternField, next: PatternField | string | undefined): string {
   const { letter, width } = field;
   if (letter === 'a') return '[AP]M';
-  if (letter === 'z') return 'UTC|GMT';
+  if (letter === 'z') return 'UTC?|GMT|[ECMP][SD]T';
+  if (letter === 'G') return 'AD';
   if (letter === 'Z') return width >= 3 ? '[\\w/+:-]+' : 'Z|[+-]\\d\\d(?::?\\d\\d)?';
   if (!isNumber(field))
     return (letter === 'E' ? DAY_NAMES : MONTH_NAMES).map((name) => `${name}|${name.slice(0, 3)}`).join('|');
@@ -71,6 +83,7 @@ function readField(field: PatternField, found: string, reading: Reading): boolea
   const { letter, width } = field;
   const nameIndex = (names: readonly string[]): number =>
     names.findIndex((name) => name.toLowerCase().startsWith(found.toLowerCase()));
+  if (letter === 'G') return true;
   let value = Number(found);
   if (letter === 'a') value = found.toUpperCase() === 'PM' ? 12 : 0;
   else if (letter === 'Z') value = found.length === 1 ? 0 : (parseOffset(found) ?? NaN);

@@ -18,6 +18,7 @@ const NUMBERS: Readonly<Record<string, (local: number) => number>> = {
   y: FIELDS.year,
   Y: FIELDS.year,
   x: FIELDS.yearOfWeek,
+  C: (local) => Math.floor(Math.abs(FIELDS.year(local)) / 100),
   M: FIELDS.month,
   w: FIELDS.week,
   D: FIELDS.dayOfYear,
@@ -35,7 +36,7 @@ const NUMBERS: Readonly<Record<string, (local: number) => number>> = {
 export function splitPattern(pattern: string): (PatternField | string)[] {
   return Array.from(pattern.matchAll(/([a-zA-Z])\1*|''|'(?:[^']|'')*'?|[^a-zA-Z']+/g), ([piece, letter]) => {
     if (letter === undefined) return piece === "''" ? "'" : piece.replace(/^'|'$/g, '').replaceAll("''", "'");
-    if (letter in NUMBERS || 'ESaZz'.includes(letter)) return { letter, width: piece.length };
+    if (letter in NUMBERS || 'ESaZzG'.includes(letter)) return { letter, width: piece.length };
     throw badArgument(
       `The date pattern '${pattern}' has the unknown letter ${letter}. Put plain text in single quotes.`,
     );
@@ -62,18 +63,33 @@ function fieldPrinter({ letter, width }: PatternField): Printer {
   if (letter === 'S') return (local) => padded(FIELDS.millisecond(local), 3).padEnd(width, '0').slice(0, width);
   if (letter === 'Z')
     return width >= 3 ? (_local, _offset, zone) => zone.id : (_, offset) => printOffset(offset, width === 2 ? ':' : '');
-  if (letter === 'z') {
-    return (_local, _offset, zone) => {
-      if (zone.id === 'UTC') return width >= 4 ? 'Coordinated Universal Time' : 'UTC';
-      throw badArgument(
-        "A zone's abbreviation (z) is only supported for UTC. Use Z for the offset, or ZZZ for the name.",
-      );
-    };
-  }
+  if (letter === 'z') return zoneNamePrinter(width >= 4 ? 'long' : 'short');
+  if (letter === 'G') return (local) => (FIELDS.year(local) > 0 ? 'AD' : 'BC');
   const read = NUMBERS[letter];
   return 'yYx'.includes(letter) && width === 2
     ? (local) => padded(Math.abs(read(local)) % 100, 2)
     : (local) => padded(read(local), width);
+}
+
+/** The platform gives a zone's abbreviation only in the English of the lands that use it. */
+const ABBREVIATING_LOCALES = ['en-US', 'en-GB', 'en-IN', 'en-AU', 'en-NZ', 'en-ZA', 'en-SG', 'en-CA', 'en-HK', 'ja-JP'];
+
+function zoneNamePrinter(timeZoneName: 'short' | 'long'): Printer {
+  const names = new Map<string, string>();
+  const lookUp = (millis: number, { id: timeZone, fixedOffset }: Zone): string => {
+    if (fixedOffset !== undefined && timeZone !== 'UTC') return printOffset(fixedOffset, ':');
+    for (const locale of ABBREVIATING_LOCALES) {
+      const parts = new Intl.DateTimeFormat(locale, { timeZone, timeZoneName }).formatToParts(millis);
+      const name = parts.find(({ type }) => type === 'timeZoneName')?.value;
+      if (name && !/\d/.test(name)) return name;
+    }
+    throw badArgument(`No abbreviation (z) is known for ${timeZone}. Use Z for the offset, or ZZZ for the name.`);
+  };
+  return (local, offset, zone) => {
+    const key = `${zone.id} ${offset}`;
+    if (!names.has(key)) names.set(key, lookUp(local - offset, zone));
+    return names.get(key)!;
+  };
 }
 
 function printOffset(offset: number, separator: string): string {
