@@ -1,4 +1,5 @@
 import { elementType, isArrayType, type SqlType, type Value } from '../base/types.ts';
+import type { Count } from './aggregation.ts';
 import type { Arithmetic, ArithmeticOperator, ColumnRef, ComparisonOperator, Expr, Literal } from './expression.ts';
 
 const OPPOSITES: Readonly<Record<ComparisonOperator, ComparisonOperator>> = {
@@ -9,6 +10,8 @@ const OPPOSITES: Readonly<Record<ComparisonOperator, ComparisonOperator>> = {
   '>': '<=',
   '>=': '<',
 };
+
+export const COUNT_ROWS: Count = { kind: 'count', type: 'LONG', args: [] };
 
 export function literal(type: SqlType, value: Value): Literal {
   return { kind: 'literal', type, value };

@@ -7,7 +7,7 @@ import { connective, literal, not, onAnyElement } from './build.ts';
 import { castTo, meetingType } from './coerce.ts';
 import type { Comparison, ComparisonOperator, Expr, Literal } from './expression.ts';
 
-const MIRRORED: Readonly<Record<ComparisonOperator, ComparisonOperator>> = {
+export const MIRRORED: Readonly<Record<ComparisonOperator, ComparisonOperator>> = {
   '=': '=',
   '<>': '<>',
   '<': '>',
@@ -75,7 +75,8 @@ export function requireConstants(exprs: readonly Expr[]): void {
   throw new TastevinError('SQL_VALIDATION', message);
 }
 
-function comparison(operator: ComparisonOperator, left: Expr, right: Expr): Comparison {
+/** The operands have one scalar type. */
+export function comparison(operator: ComparisonOperator, left: Expr, right: Expr): Comparison {
   return { kind: 'compare', type: 'BOOLEAN', operator, args: [left, right] };
 }
 

@@ -1,3 +1,4 @@
+import { formatHex } from '../base/hex.ts';
 import type { SqlType, Value } from '../base/types.ts';
 
 /**
@@ -151,9 +152,32 @@ export function columnsIn(exprs: readonly Expr[], found: Set<number> = new Set()
   return found;
 }
 
-/** A copy of the expression with each column replaced. */
+/** The expression with each column replaced. Parts that do not change stay the same objects. */
 export function replaceColumns(expr: Expr, replace: (column: ColumnRef) => Expr): Expr {
   if (expr.kind === 'column') return replace(expr);
   if (expr.kind === 'literal') return expr;
-  return { ...expr, args: expr.args.map((operand) => replaceColumns(operand, replace)) } as Expr;
+  const args = expr.args.map((operand) => replaceColumns(operand, replace));
+  return args.every((arg, i) => arg === expr.args[i]) ? expr : ({ ...expr, args } as Expr);
+}
+
+export function moveColumns(expr: Expr, move: (index: number) => number): Expr {
+  return replaceColumns(expr, (column) => ({ ...column, index: move(column.index) }));
+}
+
+export function hasPart(expr: Expr, test: (part: Expr) => boolean): boolean {
+  return test(expr) || operandsOf(expr).some((operand) => hasPart(operand, test));
+}
+
+export function conjunctsOf(expr: Expr | undefined): readonly Expr[] {
+  if (!expr || (expr.kind === 'literal' && expr.value === true)) return [];
+  return expr.kind === 'and' ? expr.args : [expr];
+}
+
+/** A text that equal expressions, or other equal parts of a plan, share. */
+export function fingerprint(part: unknown): string {
+  // JSON has no form for a bigint, and gives one text to NaN, the infinities and null.
+  return JSON.stringify(part, (_, value: unknown) => {
+    if (value instanceof Uint8Array) return formatHex(value);
+    return typeof value === 'bigint' || typeof value === 'number' ? String(value) : value;
+  });
 }

@@ -47,3 +47,14 @@ export function inputsOfWindowFunction(call: WindowFunction): Expr[] {
   const bounds = 'frame' in call ? [call.frame.start, call.frame.end] : [];
   return [...call.args, ...bounds.flatMap((bound) => (bound.kind === 'value' ? [bound.limit] : []))];
 }
+
+export function mapWindowFunction(call: WindowFunction, map: (expr: Expr) => Expr): WindowFunction {
+  if (!('frame' in call)) return call;
+  const [start, end] = [call.frame.start, call.frame.end].map((bound) =>
+    bound.kind === 'value' ? { ...bound, limit: map(bound.limit) } : bound,
+  );
+  return { ...call, args: call.args.map(map), frame: { start, end } } as WindowFunction;
+}
+
+export const WHOLE_PARTITION: Frame = { start: { kind: 'unbounded' }, end: { kind: 'unbounded' } };
+export const ROW_NUMBER: Ranking = { kind: 'rowNumber', type: 'LONG', args: [] };

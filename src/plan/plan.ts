@@ -24,6 +24,8 @@ export interface Scan {
   readonly table: string;
   /** May be empty, as for COUNT(*). A column may stand twice, with and without nulls. */
   readonly columns: readonly ScanColumn[];
+  /** Set by the query option useStarTree=false. */
+  readonly skipsStarTree?: boolean;
 }
 
 /** Literal rows. A query without FROM reads one row of no columns. */

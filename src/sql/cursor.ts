@@ -3,7 +3,15 @@ import { CLAUSE_WORDS, RESERVED_WORDS } from '../base/sql-names.ts';
 import { tokenize, type Token } from './lexer.ts';
 import { checkNesting, checkSize } from './limits.ts';
 import { errorAt } from './place.ts';
-import type { Span, Syntax } from './syntax.ts';
+import type { Query, Span, Syntax } from './syntax.ts';
+
+/** Words that are an alias anywhere but before these. */
+const JOIN_PHRASES = [
+  ['semi', 'join'],
+  ['anti', 'join'],
+  ['match_condition', '('],
+];
+const AFTER_A_QUERY = [')', 'union', 'intersect', 'except', 'minus', 'order', 'limit', 'offset', 'fetch'];
 
 /** The parser's position among the tokens. Keywords are given in lower case. */
 export class Cursor {
@@ -12,8 +20,19 @@ export class Cursor {
   private depth = 0;
   private repeatedSize = 0;
 
-  constructor(private readonly sql: string) {
+  /** For the position of each opening parenthesis, that of its partner. */
+  private readonly closings = new Map<number, number>();
+
+  constructor(
+    private readonly sql: string,
+    private readonly parseQuery: (cursor: Cursor) => Query,
+  ) {
     this.tokens = tokenize(sql);
+    const open: number[] = [];
+    this.tokens.forEach(({ key }, position) => {
+      if (key === '(') open.push(position);
+      else if (key === ')' && open.length > 0) this.closings.set(open.pop()!, position);
+    });
   }
 
   peek(ahead = 0): Token {
@@ -56,7 +75,39 @@ export class Cursor {
     if (this.take('as')) return this.peek().kind === 'string' ? this.next().text : this.name('an alias');
     const { kind, key } = this.peek();
     const isName = kind === 'quoted' || (kind === 'word' && !RESERVED_WORDS.has(key) && !CLAUSE_WORDS.has(key));
-    return isName ? this.next().text : undefined;
+    return isName && !JOIN_PHRASES.some((phrase) => this.at(...phrase)) ? this.next().text : undefined;
+  }
+
+  /** Whether a query in parentheses comes next, as against an expression or join that starts with one. */
+  atSubquery(): boolean {
+    if (!this.at('(')) return false;
+    let ahead = 1;
+    for (; this.peek(ahead).key === '('; ahead++) {
+      const closing = this.closings.get(this.position + ahead);
+      if (closing === undefined || !AFTER_A_QUERY.includes(this.tokens[closing + 1].key)) return false;
+    }
+    const [{ key }, after] = [this.peek(ahead), this.peek(ahead + 1)];
+    const startsRow =
+      ['(', 'row', 'null', 'true', 'false'].includes(after.key) || ['number', 'string'].includes(after.kind);
+    return key === 'select' || key === 'with' || (key === 'values' && startsRow);
+  }
+
+  subquery(): Query {
+    return this.inParentheses(() => this.parseQuery(this));
+  }
+
+  inParentheses<T>(parse: () => T): T {
+    this.expect('(');
+    const result = parse();
+    this.expect(')');
+    return result;
+  }
+
+  /** The items of GROUP BY, ORDER BY or PARTITION BY, if that clause comes next. */
+  byClause<T>(keyword: string, item: () => T): T[] | undefined {
+    if (!this.take(keyword)) return undefined;
+    this.expect('by');
+    return this.list(item);
   }
 
   /** One or more items with commas between them. */

@@ -1,5 +1,5 @@
 import { errorAt } from './place.ts';
-import type { CallSyntax, Span, Syntax } from './syntax.ts';
+import { partsOf, type CallSyntax, type OrderItem, type Span, type Syntax } from './syntax.ts';
 
 /** In UTF-16 units. */
 export const MAX_SQL_LENGTH = 2_000_000;
@@ -26,24 +26,30 @@ export function makeCall(
   name: string,
   args: readonly Syntax[],
   { start, end }: Span,
-  modifiers: Pick<CallSyntax, 'isDistinct' | 'filter'> = {},
+  { isDistinct, filter, order, over, ignoresNulls, query }: Partial<CallSyntax> = {},
 ): CallSyntax {
   let [depth, size] = [1, 1];
-  for (const child of modifiers.filter ? [...args, modifiers.filter] : args) {
+  for (const child of partsOf({ args, filter, order, over })) {
     if (child.kind === 'call') depth = Math.max(depth, child.depth + 1);
     size += child.kind === 'call' ? child.size : 1;
   }
   checkNesting(depth, { start, end });
   checkSize(size, { start, end });
-  return {
-    kind: 'call',
-    name,
-    args,
-    isDistinct: modifiers.isDistinct,
-    filter: modifiers.filter,
-    start,
-    end,
-    depth,
-    size,
+  return { kind: 'call', name, args, isDistinct, filter, order, over, ignoresNulls, query, start, end, depth, size };
+}
+
+/** A copy of the call with each of its parts replaced. */
+export function mapParts(call: CallSyntax, map: (part: Syntax) => Syntax): CallSyntax {
+  const mapItem = (item: OrderItem): OrderItem => ({ ...item, value: map(item.value) });
+  const over = call.over && {
+    ...call.over,
+    partitionBy: call.over.partitionBy.map(map),
+    orderBy: call.over.orderBy.map(mapItem),
   };
+  return makeCall(call.name, call.args.map(map), call, {
+    ...call,
+    filter: call.filter && map(call.filter),
+    order: call.order?.map(mapItem),
+    over,
+  });
 }

@@ -2,8 +2,9 @@ import { RESERVED_WORDS } from '../base/sql-names.ts';
 import type { Cursor } from './cursor.ts';
 import { makeCall } from './limits.ts';
 import { constant, parseCall, parseCase, parseInterval, parseTypeName, type Operands } from './parse-forms.ts';
+import { cellsOf, compareRows, isRow, joined } from './parse-rows.ts';
 import { notSupported } from './place.ts';
-import type { Syntax } from './syntax.ts';
+import type { Query, Span, Syntax } from './syntax.ts';
 
 // Binding powers, in Calcite's order.
 const OR = 1;
@@ -16,6 +17,15 @@ const SUM = 7;
 const PRODUCT = 8;
 const SIGN = 9;
 const POSTFIX = 10;
+
+const OPPOSITES: Readonly<Record<string, string>> = {
+  '=': '<>',
+  '<>': '=',
+  '<': '>=',
+  '<=': '>',
+  '>': '<=',
+  '>=': '<',
+};
 
 const POWERS = new Map(
   (
@@ -40,8 +50,10 @@ export function parseExpression(cursor: Cursor, floor = 0): Syntax {
     for (;;) {
       const power = POWERS.get(cursor.peek().key) ?? 0;
       if (power <= floor) return left;
-      const { name, args, isNegated } = parseOperator(cursor, left, power);
-      left = makeCall(name, args, cursor.spanFrom(first));
+      const { name, args, query, isNegated } = parseOperator(cursor, left, power);
+      const span = cursor.spanFrom(first);
+      const comparesRows = power === COMPARISON && !query && isRow(left);
+      left = comparesRows ? compareRows(name, left, args[1], span) : makeCall(name, args, span, { query });
       if (isNegated) left = makeCall('not', [left], left);
     }
   });
@@ -50,6 +62,7 @@ export function parseExpression(cursor: Cursor, floor = 0): Syntax {
 interface Operator {
   readonly name: string;
   readonly args: readonly Syntax[];
+  readonly query?: Query;
   readonly isNegated?: boolean;
 }
 
@@ -65,7 +78,10 @@ function parseOperator(cursor: Cursor, left: Syntax, power: number): Operator {
   }
   if (power === SUM && atInterval(cursor)) return { name: 'timestampAdd', args: [...parseInterval(cursor, key), left] };
   if (power === COMPARISON && ['any', 'some', 'all'].some((word) => cursor.at(word, '('))) {
-    throw notSupported(cursor.peek(), 'comparisons with ANY, SOME or ALL');
+    // A comparison holds for ALL rows unless its opposite holds for ANY.
+    const isNegated = cursor.next().key === 'all';
+    const name = isNegated ? OPPOSITES[key] : key;
+    return { name, args: cellsOf(left), query: cursor.subquery(), isNegated };
   }
   const args = [left, parseExpression(cursor, power)];
   if (power === AND || power === OR) while (cursor.take(key)) args.push(parseExpression(cursor, power));
@@ -84,10 +100,12 @@ function parseIs(cursor: Cursor, left: Syntax): Operator {
 function parsePredicate(cursor: Cursor, left: Syntax): Operator {
   const isNegated = cursor.take('not');
   if (cursor.take('in')) {
-    refuseSubquery(cursor);
-    cursor.expect('(');
-    const values = cursor.list(() => parseExpression(cursor));
-    cursor.expect(')');
+    if (cursor.atSubquery()) return { name: '=', args: cellsOf(left), query: cursor.subquery(), isNegated };
+    const values = cursor.inParentheses(() => cursor.list(() => parseExpression(cursor)));
+    if (isRow(left)) {
+      const tests = values.map((value) => compareRows('=', left, value, value));
+      return { name: 'not', args: [joined('or', tests, left)], isNegated: !isNegated };
+    }
     return { name: isNegated ? 'not_in' : 'in', args: [left, ...values] };
   }
   if (cursor.take('between')) {
@@ -122,7 +140,7 @@ function parseOperand(cursor: Cursor): Syntax {
   if (key === '(') return parseParenthesized(cursor);
   const operands: Operands = { any: () => parseExpression(cursor), beforeIn: () => parseExpression(cursor, PREDICATE) };
   if (key === 'case') return parseCase(cursor, operands);
-  if (cursor.at('exists', '(')) throw notSupported(token, 'subqueries in expressions');
+  if (cursor.at('exists', '(')) return parseSubquery(cursor, 'exists', cursor.next());
   if (atInterval(cursor)) throw notSupported(token, 'an INTERVAL that does not follow + or -');
   if (cursor.take('current_timestamp')) {
     cursor.take('(', ')');
@@ -142,12 +160,15 @@ function parseOperand(cursor: Cursor): Syntax {
 }
 
 function parseParenthesized(cursor: Cursor): Syntax {
-  refuseSubquery(cursor);
-  cursor.expect('(');
-  const inner = parseExpression(cursor);
-  if (cursor.at(',')) throw notSupported(cursor.peek(), 'a row of values in parentheses');
-  cursor.expect(')');
-  return inner;
+  const first = cursor.peek();
+  if (cursor.atSubquery()) return parseSubquery(cursor, 'select', first);
+  const cells = cursor.inParentheses(() => cursor.list(() => parseExpression(cursor)));
+  return cells.length === 1 ? cells[0] : makeCall('row', cells, cursor.spanFrom(first));
+}
+
+function parseSubquery(cursor: Cursor, name: string, first: Span): Syntax {
+  const query = cursor.subquery();
+  return makeCall(name, [], cursor.spanFrom(first), { query });
 }
 
 function parseName(cursor: Cursor): Syntax {
@@ -162,10 +183,4 @@ function parseName(cursor: Cursor): Syntax {
 
 function atInterval(cursor: Cursor): boolean {
   return cursor.at('interval') && ['string', 'number'].includes(cursor.peek(1).kind);
-}
-
-function refuseSubquery(cursor: Cursor): void {
-  if (['select', 'with', 'values'].some((word) => cursor.at('(', word))) {
-    throw notSupported(cursor.peek(1), 'subqueries in expressions', 'A subquery in FROM works.');
-  }
 }

@@ -1,6 +1,7 @@
 import type { Cursor } from './cursor.ts';
 import { makeCall } from './limits.ts';
-import { errorAt, notSupported } from './place.ts';
+import { parseOrderBy, parseWindow } from './parse-window.ts';
+import { errorAt } from './place.ts';
 import type { Constant, Span, Syntax } from './syntax.ts';
 
 /** How the special forms read the expressions inside them. */
@@ -32,18 +33,20 @@ export function parseCall(cursor: Cursor, operands: Operands): Syntax {
   cursor.expect('(');
   const isDistinct = cursor.takeOneOf('distinct', 'all') === 'distinct';
   const args = cursor.at(')') ? [] : (SPECIAL_ARGUMENTS.get(name.key)?.(cursor, operands) ?? cursor.list(operands.any));
+  let order = cursor.at('order') ? parseOrderBy(cursor, operands.any) : undefined;
   cursor.expect(')');
-  if (cursor.at('within', 'group')) throw notSupported(cursor.peek(), 'WITHIN GROUP');
+  if (!order && cursor.take('within', 'group')) order = cursor.inParentheses(() => parseOrderBy(cursor, operands.any));
   let filter: Syntax | undefined;
   if (cursor.take('filter', '(')) {
     cursor.expect('where');
     filter = operands.any();
     cursor.expect(')');
   }
-  if (cursor.at('over') || cursor.at('ignore', 'nulls') || cursor.at('respect', 'nulls')) {
-    throw notSupported(cursor.peek(), 'window functions');
-  }
-  return makeCall(name.text, args, cursor.spanFrom(name), { isDistinct, filter });
+  const ignoresNulls = cursor.take('ignore', 'nulls');
+  const treatsNulls = ignoresNulls || cursor.take('respect', 'nulls');
+  if (treatsNulls && !cursor.at('over')) throw cursor.expected('OVER');
+  const over = cursor.take('over') ? parseWindow(cursor, operands.any) : undefined;
+  return makeCall(name.text, args, cursor.spanFrom(name), { isDistinct, filter, order, over, ignoresNulls });
 }
 
 export function parseCase(cursor: Cursor, operands: Operands): Syntax {

@@ -1,59 +1,90 @@
-import { formatHex } from '../../base/hex.ts';
+import { messageOf } from '../../base/errors.ts';
 import type { Aggregation } from '../../expr/aggregation.ts';
 import { caseOf, column, ifNull, literal } from '../../expr/build.ts';
-import type { Expr } from '../../expr/expression.ts';
-import type { AggregateFunction, AggregateSite } from '../../functions/definition.ts';
+import { columnsIn, fingerprint, type Expr } from '../../expr/expression.ts';
+import type { AggregateFunction, AggregateSite, Dialect } from '../../functions/definition.ts';
 import type { FunctionRegistry } from '../../functions/registry.ts';
 import { matchSignature } from '../../functions/signature.ts';
-import { errorAt } from '../../sql/place.ts';
+import { parseLoneExpression } from '../../sql/parse.ts';
+import { errorAt, notSupported, placed } from '../../sql/place.ts';
 import type { CallSyntax } from '../../sql/syntax.ts';
 import type { ExpressionContext } from './context.ts';
 import type { ExpressionBinder } from './expression.ts';
 
+/** Where aggregations are computed: in groups, or in the frames of a window. */
+interface Target {
+  /** Gives the column that holds the result. */
+  readonly add: (aggregation: Aggregation) => Expr;
+  readonly mayBeEmpty: boolean;
+}
+
 /** Collects the aggregations that a SELECT's aggregate calls come to. Equal ones are computed once. */
-export class Aggregates {
+export class Aggregates implements Target {
   readonly list: Aggregation[] = [];
+  readonly mayBeEmpty: boolean;
   private readonly positions = new Map<string, number>();
-  /** Each call's arguments, as bound. */
-  readonly argsOf = new Map<CallSyntax, readonly Expr[]>();
+  readonly calls: Map<CallSyntax, BoundAggregate> = new Map();
 
-  /** `rows` binds over the rows before they are grouped. */
-  constructor(
-    private readonly keyCount: number,
-    private readonly rows: ExpressionBinder,
-    private readonly context: ExpressionContext,
-  ) {}
-
-  /** An expression over the Aggregate node's output. */
-  bind(call: CallSyntax): Expr {
-    const { dialect, functions } = this.context;
-    const definition = aggregateCalled(call, functions);
-    const countsRows = definition.names[0] === 'count' && call.args.length === 1 && call.args[0].kind === 'star';
-    const given = countsRows ? [] : call.args.map((arg) => this.rows.bind(arg));
-    const filter = call.filter && this.rows.bindCondition(call.filter, 'FILTER');
-    const { args } = matchSignature(call.name, definition.signatures, given);
-    this.argsOf.set(call, args);
-    const aggregate = (aggregation: Aggregation): Expr =>
-      this.add(filter ? filtered(aggregation, filter) : aggregation);
-    const mayBeEmpty = this.keyCount === 0 || filter !== undefined;
-    const site: AggregateSite = {
-      ...dialect,
-      aggregate,
-      reduce: (name, type, operands, parameters = []) =>
-        aggregate({ kind: 'reduce', name, type, args: operands, parameters }),
-      orWhenEmpty: (result, value) =>
-        mayBeEmpty && !dialect.isMultistage && !dialect.seesNulls
-          ? ifNull(result, literal(result.type, value))
-          : result,
-    };
-    return definition.lower(args, site);
+  constructor(private readonly keyCount: number) {
+    this.mayBeEmpty = keyCount === 0;
   }
 
-  private add(aggregation: Aggregation): Expr {
-    const text = JSON.stringify(aggregation, spellValue);
+  readonly add = (aggregation: Aggregation): Expr => {
+    const text = fingerprint(aggregation);
     if (!this.positions.has(text)) this.positions.set(text, this.list.push(aggregation) - 1);
     return column(aggregation.type, this.keyCount + this.positions.get(text)!);
+  };
+}
+
+interface BoundAggregate {
+  readonly args: readonly Expr[];
+  /** Over the output of the target's node. */
+  readonly result: Expr;
+}
+
+/** `rows` binds over the rows that are aggregated. */
+export function bindAggregate(
+  call: CallSyntax,
+  rows: ExpressionBinder,
+  target: Target,
+  { dialect, functions }: ExpressionContext,
+): BoundAggregate {
+  const definition = aggregateCalled(call, functions);
+  if (call.order && !definition.takesOrder) throw errorAt(call, 'SQL_VALIDATION', `${call.name} takes no ORDER BY.`);
+  const countsRows = definition.names[0] === 'count' && call.args.length === 1 && call.args[0].kind === 'star';
+  const given = countsRows ? [] : call.args.map((arg) => rows.bind(arg));
+  const read = [...columnsIn(given)];
+  if (!call.over && read.length > 0 && read.every((index) => index < 0)) {
+    throw notSupported(call, "an aggregate of an outer query's columns", 'Compute it in a subquery in FROM.');
   }
+  const filter = call.filter && rows.bindCondition(call.filter, 'FILTER');
+  const order = (call.order ?? []).map(({ value, descending, nullsFirst = descending }) => ({
+    expr: rows.bind(value),
+    descending,
+    nullsFirst,
+  }));
+  const condition = (sql: string): Expr => {
+    try {
+      return rows.bindCondition(parseLoneExpression(sql), call.name);
+    } catch (error) {
+      throw errorAt(call, 'SQL_VALIDATION', `In '${sql.slice(0, 60)}': ${messageOf(error)}`);
+    }
+  };
+  const site = siteOf(filter ? { add: (one) => target.add(filtered(one, filter)), mayBeEmpty: true } : target, dialect);
+  return placed(call, () => {
+    const { args } = matchSignature(call.name, definition.signatures, given);
+    return { args, result: definition.lower(args, { ...site, order, condition }) };
+  });
+}
+
+function siteOf({ add, mayBeEmpty }: Target, dialect: Dialect): Omit<AggregateSite, 'order' | 'condition'> {
+  return {
+    ...dialect,
+    aggregate: add,
+    reduce: (name, type, args, parameters = []) => add({ kind: 'reduce', name, type, args, parameters }),
+    orWhenEmpty: (result, value) =>
+      mayBeEmpty && !dialect.isMultistage && !dialect.seesNulls ? ifNull(result, literal(result.type, value)) : result,
+  };
 }
 
 /** The function that an aggregate call means, DISTINCT included. */
@@ -68,10 +99,4 @@ function filtered(aggregation: Aggregation, filter: Expr): Aggregation {
   const [first = literal('BOOLEAN', true), ...rest] = aggregation.args;
   const args = [first, ...rest].map((arg) => caseOf([filter, arg, literal(arg.type, null)]));
   return { ...aggregation, args } as Aggregation;
-}
-
-/** JSON has no form for a bigint, and gives one text to NaN, the infinities and null. */
-function spellValue(_: string, value: unknown): unknown {
-  if (value instanceof Uint8Array) return formatHex(value);
-  return typeof value === 'bigint' || typeof value === 'number' ? String(value) : value;
 }

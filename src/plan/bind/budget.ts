@@ -1,6 +1,9 @@
 import type { Expr } from '../../expr/expression.ts';
 import { checkNesting, checkSize } from '../../sql/limits.ts';
+import { errorAt } from '../../sql/place.ts';
 import type { Span } from '../../sql/syntax.ts';
+import type { Plan } from '../plan.ts';
+import { expressionsOf, inputsOf, widthOf } from '../shape.ts';
 
 interface Extent {
   readonly size: number;
@@ -8,11 +11,32 @@ interface Extent {
 }
 
 const LEAF: Extent = { size: 1, depth: 0 };
+const MAX_STEPS = 10_000;
+const MAX_PLAN_DEPTH = 300;
 
 /** Bounds a query's bound expressions. One call may become several nodes, and some, such as ABS, repeat an operand. */
 export class SizeBudget {
   private readonly extents = new WeakMap<Expr, Extent>();
+  private readonly planExtents = new WeakMap<Plan, Extent & { readonly steps: number }>();
   private spent = 0;
+  private depth = 0;
+
+  /** Calls nest across subqueries, which the parser measures one by one. */
+  within<T>(span: Span, bind: () => T): T {
+    checkNesting(++this.depth, span);
+    const result = bind();
+    this.depth--;
+    return result;
+  }
+
+  /** A subquery may stand in several places, as WITH makes it, and counts in each. */
+  checkPlan<T extends Plan>(plan: T, span: Span): T {
+    const { size, depth, steps } = this.planExtentOf(plan);
+    checkSize(size, span);
+    if (steps <= MAX_STEPS && depth <= MAX_PLAN_DEPTH) return plan;
+    const message = `Written out, the query has over ${MAX_STEPS} steps, or ${MAX_PLAN_DEPTH} in a row. Split it up.`;
+    throw errorAt(span, 'LIMIT_EXCEEDED', message);
+  }
 
   /** Refuses an expression that is too deep, or would not fit in what is left. */
   check(expr: Expr, span: Span): void {
@@ -25,6 +49,21 @@ export class SizeBudget {
   spend(expr: Expr, span: Span): void {
     this.check(expr, span);
     this.spent += this.extentOf(expr).size;
+  }
+
+  private planExtentOf(plan: Plan): Extent & { readonly steps: number } {
+    const known = this.planExtents.get(plan);
+    if (known) return known;
+    const extent = { size: widthOf(plan) * (plan.kind === 'values' ? plan.rows.length : 1), depth: 1, steps: 1 };
+    for (const expr of expressionsOf(plan)) if ('args' in expr) extent.size += this.extentOf(expr).size;
+    for (const input of inputsOf(plan)) {
+      const { size, depth, steps } = this.planExtentOf(input);
+      extent.size += size;
+      extent.steps += steps;
+      extent.depth = Math.max(extent.depth, depth + 1);
+    }
+    this.planExtents.set(plan, extent);
+    return extent;
   }
 
   private extentOf(expr: Expr): Extent {

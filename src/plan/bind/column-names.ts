@@ -2,7 +2,7 @@ import { formatterFor } from '../../base/convert.ts';
 import { elementType, type Scalar } from '../../base/types.ts';
 import type { Expr, Literal } from '../../expr/expression.ts';
 import { canonicalName } from '../../functions/registry.ts';
-import { readsNoColumn, type CallSyntax, type SelectItem, type Syntax } from '../../sql/syntax.ts';
+import { findCalls, readsNoColumn, type CallSyntax, type SelectItem, type Syntax } from '../../sql/syntax.ts';
 import { aggregateCalled, type Aggregates } from './aggregates.ts';
 import type { ExpressionContext } from './context.ts';
 import type { Source } from './source.ts';
@@ -49,12 +49,13 @@ export function nameColumns(
   return items.map(({ value, alias }, position) => {
     if (alias !== undefined) return alias;
     if (dialect.isMultistage) return value.kind === 'name' ? value.parts[value.parts.length - 1] : `EXPR$${position}`;
-    if (value.kind === 'call' && functions.aggregate(value.name)) return spellAggregate(value);
+    if (findCalls([value], ({ query, over }) => !!(query ?? over)).length > 0) return `EXPR$${position}`;
+    if (value.kind === 'call' && aggregates.calls.has(value)) return spellAggregate(value);
     return isAllConstant && boundAs(value)?.type !== 'STRING' ? spell(value).slice(1, -1) : spell(value);
   });
 
   function spell(syntax: Syntax): string {
-    if (syntax.kind === 'name') return source.resolve(syntax).name;
+    if (syntax.kind === 'name') return source.candidates(syntax)[0]?.name ?? syntax.parts.join('.');
     if (syntax.kind === 'star') return '*';
     if (syntax.kind === 'constant' && syntax.type === 'timestamp') return `'${syntax.text}'`;
     const bound = boundAs(syntax);
@@ -74,7 +75,7 @@ export function nameColumns(
   }
 
   function spellAggregate(call: CallSyntax): string {
-    const written = { name: calleeOf(call), texts: call.args.map(spell), args: aggregates.argsOf.get(call)! };
+    const written = { name: calleeOf(call), texts: call.args.map(spell), args: aggregates.calls.get(call)!.args };
     const text =
       aggregateCalled(call, functions).label?.(written, dialect) ?? `${written.name}(${written.texts.join(',')})`;
     return call.filter ? `${text} FILTER(WHERE ${spellFilter(call.filter)})` : text;

@@ -1,8 +1,11 @@
 import type { SqlType } from '../../base/types.ts';
+import type { Expr } from '../../expr/expression.ts';
 import type { Dialect } from '../../functions/definition.ts';
 import type { FunctionRegistry } from '../../functions/registry.ts';
 import type { Schema } from '../../model/schema.ts';
 import type { TableConfig } from '../../model/table-config.ts';
+import type { SegmentMeta } from '../../segment/metadata.ts';
+import type { Name, Query } from '../../sql/syntax.ts';
 import type { Plan } from '../plan.ts';
 import type { SizeBudget } from './budget.ts';
 
@@ -10,7 +13,13 @@ import type { SizeBudget } from './budget.ts';
 export interface Tables {
   readonly schemas: ReadonlyMap<string, Schema>;
   /** By name with the type suffix. */
-  readonly tables: ReadonlyMap<string, { readonly config: TableConfig; readonly inferredColumns?: readonly string[] }>;
+  readonly tables: ReadonlyMap<string, Table>;
+}
+
+interface Table {
+  readonly config: TableConfig;
+  readonly inferredColumns?: readonly string[];
+  readonly segments?: readonly SegmentMeta[];
 }
 
 /** What binding an expression needs, in a query or outside one. */
@@ -22,11 +31,23 @@ export interface ExpressionContext {
   readonly budget: SizeBudget;
 }
 
-export interface QueryContext extends ExpressionContext {
+export interface StatementContext extends ExpressionContext {
   readonly tables: Tables;
   /** Whether `*` lists a table's columns by name, as Pinot does, or in the order of its file or schema. */
   readonly sortsStar: boolean;
+  readonly usesStarTree: boolean;
   readonly tablesRead: Set<string>;
+}
+
+/** What binding one of a statement's queries needs. */
+export interface QueryContext extends StatementContext {
+  readonly bindQuery: (query: Query, context: QueryContext) => Relation;
+  /** Finds a subquery that a WITH around this query names. */
+  readonly definition?: (name: string) => Relation | undefined;
+  /** Finds a column of a query around this one. See correlation.ts. */
+  readonly outer?: (name: Name, wantsNulls: boolean) => Expr | undefined;
+  /** Gives a negative index that the statement has not used yet. */
+  readonly nextOuterIndex: () => number;
 }
 
 /** A bound query. */

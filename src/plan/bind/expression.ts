@@ -3,7 +3,9 @@ import { callOf } from '../../expr/build.ts';
 import { castTo } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
 import type { CallSite, ScalarFunction } from '../../functions/definition.ts';
+import { canonicalName } from '../../functions/registry.ts';
 import { matchSignature } from '../../functions/signature.ts';
+import { isRow } from '../../sql/parse-rows.ts';
 import { errorAt, placed } from '../../sql/place.ts';
 import type { CallSyntax, Name, Syntax } from '../../sql/syntax.ts';
 import { bindConstant } from './constant.ts';
@@ -16,8 +18,15 @@ export interface Scope {
   /** `wantsNulls` asks to see the column's nulls even when null handling is off. */
   column(name: Name, wantsNulls: boolean): Expr;
   aggregate(call: CallSyntax): Expr;
+  window?(call: CallSyntax): Expr | undefined;
+  /** For a call that `needsJoin`. */
+  joined?(call: CallSyntax, binder: ExpressionBinder): Expr;
   /** The column that already holds an expression, such as a group key. */
   computed?(syntax: Syntax): Expr | undefined;
+}
+
+export function needsJoin(call: CallSyntax): boolean {
+  return call.query !== undefined || canonicalName(call.name) === 'lookup';
 }
 
 /** Turns syntax into typed, folded expressions over one scope. */
@@ -33,8 +42,8 @@ export class ExpressionBinder {
     this.folder = new Folder(context.functions);
   }
 
-  bind(syntax: Syntax): Expr {
-    const expr = this.bindNode(syntax, false, false);
+  bind(syntax: Syntax, wantsNulls: boolean = false): Expr {
+    const expr = this.bindNode(syntax, wantsNulls, false);
     this.context.budget.spend(expr, syntax);
     return expr;
   }
@@ -50,6 +59,11 @@ export class ExpressionBinder {
       'SQL_VALIDATION',
       `${clause} needs a condition, but this is a ${expr.type}. Compare it with a value.`,
     );
+  }
+
+  /** Calls a function on arguments that are bound. */
+  apply(name: string, args: readonly Expr[]): Expr {
+    return this.folder.fold(this.lowered(name, this.context.functions.scalar(name)!, args), false);
   }
 
   /** What a part of an expression that was bound came to, if it is a constant or a call. */
@@ -74,16 +88,33 @@ export class ExpressionBinder {
   }
 
   private bindCall(call: CallSyntax, mayBeSkipped: boolean): Expr {
-    const { functions, budget } = this.context;
-    const expr = functions.aggregate(call.name) ? this.scope.aggregate(call) : this.bindScalar(call, mayBeSkipped);
+    const { budget } = this.context;
+    const expr = budget.within(call, () => this.bindCallee(call, mayBeSkipped));
     budget.check(expr, call);
     return this.folder.fold(expr, mayBeSkipped);
   }
 
-  private bindScalar(call: CallSyntax, mayBeSkipped: boolean): Expr {
-    const { names, signatures, seesNulls = false, isLazy = false, lower } = this.scalarCalled(call);
+  private bindCallee(call: CallSyntax, mayBeSkipped: boolean): Expr {
+    if (call.over) {
+      const result = this.scope.window?.(call);
+      if (result) return result;
+      const message =
+        'A window function cannot be used here. Compute it in a subquery in FROM, or filter with QUALIFY.';
+      throw errorAt(call, 'SQL_VALIDATION', message);
+    }
+    if (needsJoin(call)) {
+      if (this.scope.joined) return this.scope.joined(call, this);
+      throw errorAt(call, 'SQL_VALIDATION', 'A subquery or lookUp cannot be used here. Compute it in FROM.');
+    }
+    if (this.context.functions.aggregate(call.name)) return this.scope.aggregate(call);
+    const definition = scalarCalled(call, this.context);
+    const { seesNulls = false, isLazy = false } = definition;
     const given = call.args.map((arg, i) => this.bindNode(arg, seesNulls, mayBeSkipped || (isLazy && i > 0)));
-    const match = matchSignature(call.name, signatures, given);
+    return this.lowered(call.name, definition, given);
+  }
+
+  private lowered(name: string, { names, signatures, lower }: ScalarFunction, given: readonly Expr[]): Expr {
+    const match = matchSignature(name, signatures, given);
     const site: CallSite = {
       ...this.context.dialect,
       now: this.context.now,
@@ -91,19 +122,24 @@ export class ExpressionBinder {
     };
     return lower ? lower(match.args, site) : site.call();
   }
+}
 
-  private scalarCalled(call: CallSyntax): ScalarFunction {
-    const { functions } = this.context;
-    const definition = functions.scalar(call.name);
-    if (!definition) {
-      const known = functions.describe().flatMap(({ name, aliases }) => [name, ...aliases]);
-      const remedy = suggestion(call.name, known) ?? 'The function reference lists those that it has.';
-      const span = { start: call.start, end: call.start + call.name.length };
-      throw errorAt(span, 'UNKNOWN_FUNCTION', `Tastevin has no function named ${call.name}. ${remedy}`);
-    }
-    if (call.isDistinct || call.filter) {
-      throw errorAt(call, 'SQL_VALIDATION', `${call.name} is not an aggregate, so it takes no DISTINCT or FILTER.`);
-    }
-    return definition;
+export function scalarCalled(call: CallSyntax, { functions }: ExpressionContext): ScalarFunction {
+  if (isRow(call))
+    throw errorAt(call, 'SQL_VALIDATION', 'A row of values can only be compared with another, or used with IN.');
+  const definition = functions.scalar(call.name);
+  if (!definition) {
+    const known = functions.describe().flatMap(({ name, aliases }) => [name, ...aliases]);
+    const remedy = suggestion(call.name, known) ?? 'The function reference lists those that it has.';
+    const span = { start: call.start, end: call.start + call.name.length };
+    throw errorAt(span, 'UNKNOWN_FUNCTION', `Tastevin has no function named ${call.name}. ${remedy}`);
   }
+  if (call.isDistinct || call.filter || call.order) {
+    throw errorAt(
+      call,
+      'SQL_VALIDATION',
+      `${call.name} is not an aggregate, so it takes no DISTINCT, FILTER or ORDER BY.`,
+    );
+  }
+  return definition;
 }

@@ -1,7 +1,7 @@
 import type { FunctionRegistry } from '../../functions/registry.ts';
-import { makeCall } from '../../sql/limits.ts';
+import { mapParts } from '../../sql/limits.ts';
 import { errorAt } from '../../sql/place.ts';
-import type { Name, SelectItem, Syntax } from '../../sql/syntax.ts';
+import { findCalls, type CallSyntax, type Name, type SelectItem, type Syntax } from '../../sql/syntax.ts';
 import type { Source } from './source.ts';
 import type { SyntaxIds } from './syntax-ids.ts';
 
@@ -10,7 +10,6 @@ export class SelectList {
   readonly items: readonly SelectItem[];
   private readonly aliases = new Map<string, Syntax[]>();
   private readonly itemIds: ReadonlySet<number>;
-  private readonly aggregated = new Map<Syntax, boolean>();
 
   constructor(
     written: readonly SelectItem[],
@@ -18,11 +17,7 @@ export class SelectList {
     private readonly ids: SyntaxIds,
     private readonly functions: FunctionRegistry,
   ) {
-    this.items = written.flatMap((item) =>
-      item.value.kind === 'star' && item.alias === undefined
-        ? source.expand(item.value).map((value) => ({ value }))
-        : [item],
-    );
+    this.items = expanded(written, source);
     for (const { value, alias } of this.items) {
       const key = alias?.toLowerCase();
       if (key !== undefined && !this.aliases.get(key)?.push(value)) this.aliases.set(key, [value]);
@@ -34,19 +29,19 @@ export class SelectList {
     return parts.length === 1 && this.aliases.has(parts[0].toLowerCase());
   }
 
-  hasAggregate(syntax: Syntax): boolean {
-    if (syntax.kind !== 'call') return false;
-    const found =
-      this.aggregated.get(syntax) ??
-      (this.functions.aggregate(syntax.name) !== undefined || syntax.args.some((arg) => this.hasAggregate(arg)));
-    this.aggregated.set(syntax, found);
-    return found;
+  /** The aggregate calls of this SELECT, as against those of its windows and subqueries. */
+  aggregatesIn(roots: readonly Syntax[]): CallSyntax[] {
+    return findCalls(roots, (call) => this.isAggregate(call));
   }
 
   /** A lone name is an alias before it is a column, unless that is an aggregate. In an expression, columns win. */
   inGroupBy(syntax: Syntax): Syntax {
     const item = this.atPosition(syntax, 'GROUP BY') ?? this.aliased(syntax);
-    const isShadowed = syntax.kind === 'name' && item && this.hasAggregate(item) && this.isColumn(syntax);
+    const isShadowed =
+      syntax.kind === 'name' &&
+      item &&
+      this.isColumn(syntax) &&
+      findCalls([item], (call) => !!call.over || this.isAggregate(call)).length > 0;
     return item && !isShadowed ? item : this.substitute(syntax, true);
   }
 
@@ -54,7 +49,7 @@ export class SelectList {
     return this.atPosition(syntax, 'ORDER BY') ?? this.inHaving(syntax);
   }
 
-  /** Aliases win over columns, except inside an aggregate or a repeat of an item. */
+  /** Aliases win over columns, except inside an aggregate, a window or a repeat of an item. */
   inHaving(syntax: Syntax): Syntax {
     return this.substitute(syntax, false);
   }
@@ -62,9 +57,11 @@ export class SelectList {
   private substitute(syntax: Syntax, columnsWin: boolean): Syntax {
     if (syntax.kind === 'name') return columnsWin && this.isColumn(syntax) ? syntax : (this.aliased(syntax) ?? syntax);
     if (syntax.kind !== 'call' || this.aliases.size === 0 || this.itemIds.has(this.ids.of(syntax))) return syntax;
-    const { name, isDistinct, filter } = syntax;
-    const inner = (arg: Syntax): Syntax => this.substitute(arg, columnsWin || !!this.functions.aggregate(name));
-    return makeCall(name, syntax.args.map(inner), syntax, { isDistinct, filter: filter && inner(filter) });
+    return mapParts(syntax, (part) => this.substitute(part, columnsWin || !!syntax.over || this.isAggregate(syntax)));
+  }
+
+  private isAggregate({ name, over, query }: CallSyntax): boolean {
+    return !over && !query && this.functions.aggregate(name) !== undefined;
   }
 
   private isColumn(name: Name): boolean {
@@ -85,4 +82,24 @@ export class SelectList {
     const message = `${clause} ${syntax.text} is not a position in SELECT, which has 1 to ${this.items.length}.`;
     throw errorAt(syntax, 'SQL_VALIDATION', message);
   }
+}
+
+/** Writes out each `*`. As in Pinot, a column of one whose name is taken gets a number: `id`, `id0`, `id1`. */
+function expanded(items: readonly SelectItem[], source: Source): SelectItem[] {
+  const repeats = new Map<string, number>();
+  return items.flatMap((item) => {
+    const { value, alias } = item;
+    if (value.kind !== 'star' || alias !== undefined) {
+      const name = alias ?? (value.kind === 'name' ? value.parts[value.parts.length - 1] : '');
+      if (!repeats.has(name)) repeats.set(name, 0);
+      return [item];
+    }
+    return source.expand(value).map((column) => {
+      const [name] = column.parts;
+      let [unique, count] = [name, repeats.get(name) ?? 0];
+      while (repeats.has(unique)) unique = `${name}${count++}`;
+      repeats.set(unique, 0).set(name, count);
+      return { value: column, alias: unique === name ? undefined : unique };
+    });
+  });
 }

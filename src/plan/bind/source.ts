@@ -2,8 +2,10 @@ import { quoteName } from '../../base/sql-names.ts';
 import type { TastevinError } from '../../base/errors.ts';
 import type { ColumnRef } from '../../expr/expression.ts';
 import { errorAt, notSupported } from '../../sql/place.ts';
-import type { Name, Star } from '../../sql/syntax.ts';
+import type { Aliased, Name, Star } from '../../sql/syntax.ts';
 import type { Plan } from '../plan.ts';
+import { columnsOf } from '../shape.ts';
+import type { Relation } from './context.ts';
 import { listing, suggestion } from './suggest.ts';
 
 /** A column that FROM brings in. */
@@ -14,9 +16,9 @@ export interface SourceColumn {
   readonly value: ColumnRef;
   /** The same, unless null handling is off and the column records its nulls. */
   readonly withNulls: ColumnRef;
+  /** No `*` lists a virtual column. One that USING has merged with another needs its table's name before it. */
+  readonly hidden?: 'virtual' | 'merged';
 }
-
-const VIRTUAL_COLUMNS = /^\$(?:docId|segmentName|hostName|partitionId)$/i;
 
 /** The rows that a SELECT reads, and the names of their columns. As in Pinot, case does not matter. */
 export class Source {
@@ -26,7 +28,7 @@ export class Source {
   /** `columns` are in the order of `*`. */
   constructor(
     readonly plan: Plan,
-    private readonly columns: readonly SourceColumn[],
+    readonly columns: readonly SourceColumn[],
   ) {
     for (const column of columns) {
       const key = column.name.toLowerCase();
@@ -52,13 +54,19 @@ export class Source {
     const found = this.candidates(name);
     if (found.length === 1) return found[0];
     if (found.length === 0) throw this.unknown(name);
-    throw errorAt(name, 'SQL_VALIDATION', `More than one column is named ${found[0].name}. Give each its own alias.`);
+    const spellings = new Set(
+      found.flatMap(({ qualifiers: [table], name: own }) =>
+        table === undefined ? [] : [`${quoteName(table)}.${quoteName(own)}`],
+      ),
+    );
+    const remedy = spellings.size > 1 ? `Write ${[...spellings].join(' or ')}.` : 'Give each its own alias.';
+    throw errorAt(name, 'SQL_VALIDATION', `More than one column is named ${found[0].name}. ${remedy}`);
   }
 
   /** A name for each column of a `*`, which resolves to it even if another is spelled the same. */
   expand(star: Star): Name[] {
     if (this.columns.length === 0) throw errorAt(star, 'SQL_VALIDATION', 'SELECT * needs a table. Add FROM.');
-    const found = qualified(this.columns, star.qualifier);
+    const found = listed(this.columns, star.qualifier);
     if (found.length === 0) throw errorAt(star, 'UNKNOWN_TABLE', this.noTable(star.qualifier));
     return found.map((column) => {
       const name: Name = { kind: 'name', parts: [column.name], isQuoted: false, start: star.start, end: star.end };
@@ -69,10 +77,10 @@ export class Source {
 
   private unknown(name: Name): TastevinError {
     const [qualifier, last] = [name.parts.slice(0, -1), name.parts[name.parts.length - 1]];
-    if (VIRTUAL_COLUMNS.test(last)) return notSupported(name, 'virtual columns');
-    const columns = qualified(this.columns, qualifier);
+    if (last.toLowerCase() === '$partitionid') return notSupported(name, '$partitionId');
+    const columns = (last.startsWith('$') ? qualified : listed)(this.columns, qualifier);
     if (columns.length === 0 && qualifier.length > 0) return errorAt(name, 'UNKNOWN_COLUMN', this.noTable(qualifier));
-    const names = columns.map((column) => quoteName(column.name));
+    const names = [...new Set(columns.map((column) => quoteName(column.name)))];
     const near = suggestion(last, names);
     const mayBeText = qualifier.length === 0 && (name.isQuoted || !near);
     const remedies = [
@@ -90,5 +98,38 @@ export class Source {
 
 function qualified(columns: readonly SourceColumn[], qualifier: readonly string[]): readonly SourceColumn[] {
   const wanted = qualifier.join('.').toLowerCase();
-  return qualifier.length === 0 ? columns : columns.filter(({ qualifiers }) => qualifiers.includes(wanted));
+  return qualifier.length === 0
+    ? columns.filter(({ hidden }) => hidden !== 'merged')
+    : columns.filter(({ qualifiers }) => qualifiers.includes(wanted));
+}
+
+function listed(columns: readonly SourceColumn[], qualifier: readonly string[]): readonly SourceColumn[] {
+  return qualified(columns, qualifier).filter(({ hidden }) => hidden !== 'virtual');
+}
+
+/** The result of a query, under the names that FROM gives it. */
+export function sourceOf({ plan, columns }: Relation, item: Aliased): Source {
+  const qualifiers = item.alias === undefined ? [] : [item.alias.toLowerCase()];
+  const names = renamed(columns, item);
+  return new Source(
+    plan,
+    columnsOf(plan).map((value) => ({ name: names[value.index].name, qualifiers, value, withNulls: value })),
+  );
+}
+
+export function renamed<T extends { readonly name: string }>(columns: readonly T[], item: Aliased): readonly T[] {
+  const { alias, columnNames: names } = item;
+  if (!names) return columns;
+  if (names.length === columns.length) return columns.map((column, i) => ({ ...column, name: names[i] }));
+  throw errorAt(
+    item,
+    'SQL_VALIDATION',
+    `${alias} has ${columns.length} columns, but ${names.length} are named. Name each.`,
+  );
+}
+
+/** The columns as they are numbered after `width` others. */
+export function shifted(columns: readonly SourceColumn[], width: number): SourceColumn[] {
+  const shift = (column: ColumnRef): ColumnRef => ({ ...column, index: column.index + width });
+  return columns.map((column) => ({ ...column, value: shift(column.value), withNulls: shift(column.withNulls) }));
 }

@@ -1,5 +1,5 @@
 import { canonicalName, type FunctionRegistry } from '../../functions/registry.ts';
-import type { Syntax } from '../../sql/syntax.ts';
+import type { OrderItem, Syntax, WindowSpec } from '../../sql/syntax.ts';
 import type { Source } from './source.ts';
 
 /** Numbers the expressions of one SELECT so that two spellings of the same one get the same number. */
@@ -18,6 +18,17 @@ export class SyntaxIds {
     return id;
   }
 
+  /** Windows that differ only in their frames have one number. */
+  ofWindow({ partitionBy, orderBy }: WindowSpec): number {
+    return this.intern(`window ${partitionBy.map((key) => this.of(key)).join()} ${this.spellOrder(orderBy)}`);
+  }
+
+  private spellOrder(order: readonly OrderItem[] = []): string {
+    return order
+      .map(({ value, descending, nullsFirst = descending }) => `${this.of(value)} ${descending} ${nullsFirst}`)
+      .join(';');
+  }
+
   private intern(text: string): number {
     if (!this.byText.has(text)) this.byText.set(text, this.byText.size);
     return this.byText.get(text)!;
@@ -34,9 +45,18 @@ export class SyntaxIds {
         return found ? `column ${found.value.index}` : `name ${syntax.parts.join('.')}`;
       }
       case 'call': {
-        const { name, args, isDistinct, filter } = syntax;
-        const callee = this.functions.scalar(name)?.names[0] ?? canonicalName(name);
-        return ['call', callee, isDistinct === true, filter && this.of(filter), args.map((arg) => this.of(arg))].join();
+        const { name, args, isDistinct, filter, order, over, ignoresNulls, query } = syntax;
+        const callee = query
+          ? `${name} ${query.start}`
+          : (this.functions.scalar(name)?.names[0] ?? canonicalName(name));
+        const modifiers = [
+          isDistinct === true,
+          ignoresNulls === true,
+          filter && this.of(filter),
+          this.spellOrder(order),
+        ];
+        const window = over && `${this.ofWindow(over)} ${over.frame?.start}`;
+        return ['call', callee, ...modifiers, window, args.map((arg) => this.of(arg))].join();
       }
     }
   }

@@ -6,8 +6,15 @@ import { errorAt } from '../../sql/place.ts';
 import type { TableName } from '../../sql/syntax.ts';
 import type { ScanColumn } from '../plan.ts';
 import type { QueryContext, Tables } from './context.ts';
-import { Source } from './source.ts';
+import { renamed, Source, type SourceColumn } from './source.ts';
 import { listing, suggestion } from './suggest.ts';
+
+/** No segment stores `$hostName`, so every row reads as its missing value. */
+const VIRTUAL_COLUMNS: readonly ScanColumn[] = [
+  { name: '$docId', type: 'INT', seesNulls: false, missingValue: 0, virtual: 'docId' },
+  { name: '$segmentName', type: 'STRING', seesNulls: false, missingValue: '', virtual: 'segmentName' },
+  { name: '$hostName', type: 'STRING', seesNulls: false, missingValue: 'localhost' },
+];
 
 /** Scans every column of a table. Those that the query does not read are pruned later. */
 export function bindTable(syntax: TableName, context: QueryContext): Source {
@@ -32,8 +39,17 @@ export function bindTable(syntax: TableName, context: QueryContext): Source {
     );
     return { name: described.name, qualifiers, value, withNulls };
   });
+  const virtual = VIRTUAL_COLUMNS.filter((one) => !columns.some((own) => own.name === one.name)).map(
+    (one): SourceColumn => {
+      const value = column(one.type, scanned.push(one) - 1);
+      return { name: one.name, qualifiers, value, withNulls: value, hidden: 'virtual' };
+    },
+  );
   const isHalf = halves.length === 1 && tables.has(`${name}_OFFLINE`) && tables.has(`${name}_REALTIME`);
-  return new Source({ kind: 'scan', table: isHalf ? halves[0] : name, columns: scanned }, columns);
+  return new Source(
+    { kind: 'scan', table: isHalf ? halves[0] : name, columns: scanned, skipsStarTree: !context.usesStarTree },
+    [...renamed(columns, syntax), ...virtual],
+  );
 }
 
 function lowerCase(text: string): string {
@@ -41,7 +57,7 @@ function lowerCase(text: string): string {
 }
 
 /** The catalog's names that a name stands for: two for a hybrid table. The exact spelling comes first. */
-function findTable(syntax: TableName, { tables }: Tables): string[] {
+export function findTable(syntax: TableName, { tables }: Tables): string[] {
   const written = syntax.parts.join('.').replace(/^default\./i, '');
   const all = [...tables.keys()];
   const matching = (fold: (text: string) => string): string[] =>

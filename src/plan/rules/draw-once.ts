@@ -2,7 +2,7 @@ import { column } from '../../expr/build.ts';
 import { operandsOf, type Expr } from '../../expr/expression.ts';
 import type { FunctionRegistry } from '../../functions/registry.ts';
 import type { Plan } from '../plan.ts';
-import { columnsOf, expressionsOf, mapExpressions } from '../shape.ts';
+import { columnsOf, expressionsOf, mapExpressions, project } from '../shape.ts';
 
 /**
  * Forms such as ABS and BETWEEN repeat an operand, yet one RAND() in the SQL must be one number for each row. So it is
@@ -26,5 +26,9 @@ export function drawOnce(plan: Plan, functions: FunctionRegistry): Plan {
   };
   const input: Plan = { kind: 'project', input: plan.input, expressions: [...columns, ...draws.keys()] };
   const node = { ...mapExpressions(plan, replace), input };
-  return plan.kind === 'filter' ? { kind: 'project', input: node, expressions: columns } : node;
+  if (plan.kind === 'project' || plan.kind === 'aggregate') return node;
+  return project(
+    node,
+    columnsOf(node).filter(({ index }) => index < columns.length || index >= columns.length + draws.size),
+  );
 }

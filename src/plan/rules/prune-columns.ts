@@ -1,7 +1,16 @@
 import { column } from '../../expr/build.ts';
-import { columnsIn, replaceColumns } from '../../expr/expression.ts';
-import type { Plan } from '../plan.ts';
-import { expressionsOf, mapExpressions, ONE_EMPTY_ROW, typesOf } from '../shape.ts';
+import { columnsIn, moveColumns } from '../../expr/expression.ts';
+import type { Join, Plan } from '../plan.ts';
+import {
+  expressionsOf,
+  mapExpressions,
+  moveJoinColumns,
+  moveWindowKeys,
+  ONE_EMPTY_ROW,
+  outputsPairs,
+  typesOf,
+  widthOf,
+} from '../shape.ts';
 
 interface Pruned {
   readonly plan: Plan;
@@ -43,15 +52,76 @@ function prune(plan: Plan, wanted: ReadonlySet<number>): Pruned {
       const below = (plan.input.kind === 'sort' ? prune : narrowed)(plan.input, wanted);
       return { plan: { ...plan, input: below.plan }, kept: below.kept };
     }
+    case 'join':
+      return pruneJoin(plan, kept);
+    case 'union':
+      return { plan: { ...plan, inputs: plan.inputs.map((input) => narrowed(input, wanted).plan) }, kept };
+    case 'window': {
+      const width = widthOf(plan.input);
+      const results = kept.filter((index) => index >= width);
+      if (results.length === 0) return prune(plan.input, wanted);
+      const functions = results.map((index) => plan.functions[index - width]);
+      const passedOn = [
+        ...kept.filter((index) => index < width),
+        ...plan.partitionBy,
+        ...plan.orderBy.map(({ index }) => index),
+      ];
+      const below = overPrunedInput({ ...plan, functions }, passedOn);
+      return { plan: moveWindowKeys(below.plan, positionsIn(below.kept)), kept: [...below.kept, ...results] };
+    }
+    case 'unnest': {
+      const width = widthOf(plan.input);
+      const below = overPrunedInput(
+        plan,
+        kept.filter((index) => index < width),
+      );
+      return { plan: below.plan, kept: [...below.kept, width, width + 1] };
+    }
   }
 }
 
-function overPrunedInput(plan: Extract<Plan, { input: Plan }>, passedOn: readonly number[]): Pruned {
-  const below = prune(plan.input, columnsIn(expressionsOf(plan), new Set(passedOn)));
-  const positions = new Map(below.kept.map((former, position) => [former, position]));
-  const moved = mapExpressions(plan, (expr) =>
-    replaceColumns(expr, ({ type, index }) => column(type, positions.get(index)!)),
+function pruneJoin(join: Join, wanted: readonly number[]): Pruned {
+  const width = widthOf(join.left);
+  if (join.type === 'mark' && !wanted.includes(width)) return prune(join.left, new Set(wanted));
+  const passedOn = wanted.filter((index) => outputsPairs(join) || index < width);
+  const read = [...columnsIn(join.condition ? [join.condition] : [], new Set(passedOn))];
+  const pairs = join.asOf ? [...join.keys, join.asOf] : join.keys;
+  const pruneSide = (side: 'left' | 'right', indexes: readonly number[]): Pruned =>
+    prune(
+      join[side],
+      columnsIn(
+        pairs.map((pair) => pair[side]),
+        new Set(indexes),
+      ),
+    );
+  const left = pruneSide(
+    'left',
+    read.filter((index) => index < width),
   );
+  const right = pruneSide(
+    'right',
+    read.flatMap((index) => (index < width ? [] : [index - width])),
+  );
+  const both = [...left.kept, ...right.kept.map((index) => index + width)];
+  const moves = { left: positionsIn(left.kept), right: positionsIn(right.kept), both: positionsIn(both) };
+  return {
+    plan: { ...moveJoinColumns(join, moves), left: left.plan, right: right.plan },
+    kept: outputsPairs(join) ? both : join.type === 'mark' ? [...left.kept, width] : left.kept,
+  };
+}
+
+function positionsIn(kept: readonly number[]): (former: number) => number {
+  const positions = new Map(kept.map((former, position) => [former, position]));
+  return (former) => positions.get(former)!;
+}
+
+function overPrunedInput<T extends Extract<Plan, { input: Plan }>>(
+  plan: T,
+  passedOn: readonly number[],
+): Pruned & { plan: T } {
+  const below = prune(plan.input, columnsIn(expressionsOf(plan), new Set(passedOn)));
+  const move = positionsIn(below.kept);
+  const moved = mapExpressions(plan, (expr) => moveColumns(expr, move));
   return { plan: { ...moved, input: below.plan }, kept: below.kept };
 }
 

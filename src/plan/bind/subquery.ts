@@ -1,0 +1,125 @@
+import type { Aggregation } from '../../expr/aggregation.ts';
+import { callOf, caseOf, column, connective, COUNT_ROWS, isNull, literal, not } from '../../expr/build.ts';
+import { castTo, meetingType } from '../../expr/coerce.ts';
+import { compare } from '../../expr/comparison.ts';
+import { conjunctsOf, replaceColumns, type ComparisonOperator, type Expr } from '../../expr/expression.ts';
+import { ROW_NUMBER, WHOLE_PARTITION } from '../../expr/window.ts';
+import { AT_MOST_ONE_ROW } from '../../functions/window.ts';
+import type { Plan } from '../plan.ts';
+import { columnsOf, filtered, project } from '../shape.ts';
+import type { Correlation } from './correlation.ts';
+import type { Rows } from './rows.ts';
+
+const NULL = literal('BOOLEAN', null);
+const ZERO = literal('LONG', 0n);
+
+/** A bound subquery in an expression, which becomes joins with the outer rows. */
+export class Subquery {
+  /** `form` is the name of the call: see CallSyntax. */
+  constructor(
+    private readonly form: string,
+    private readonly operands: readonly Expr[],
+    private readonly plan: Plan,
+    private readonly rows: Rows,
+    private readonly correlation: Correlation,
+  ) {}
+
+  value(): Expr {
+    if (this.form === 'select') return this.onlyValue();
+    if (this.form === 'exists') return this.match('mark')[0];
+    const [isTrue] = this.form === '=' ? this.match('mark') : [this.holdsForAnExtreme()];
+    return connective('or', [isTrue, connective('and', [this.meetsNull(), NULL])]);
+  }
+
+  filter(isNegated: boolean): void {
+    if (this.form === 'exists' || this.form === '=') {
+      this.match(isNegated ? 'anti' : 'semi');
+      if (isNegated && this.form === '=') this.rows.filter([not(this.meetsNull())]);
+    } else this.rows.filter([isNegated ? not(this.value()) : this.holdsForAnExtreme()]);
+  }
+
+  /** Joins on whether some row equals the operands, or on `test` of those equalities. */
+  private match(type: 'semi' | 'anti' | 'mark', test: (equal: Expr) => Expr = (equal) => equal): Expr[] {
+    const { correlation } = this;
+    const { input, outputs, terms } = this.peeled();
+    const { join, first } = correlation.join(type, input);
+    const equal = this.operands.map((operand, i) => compare('=', operand, correlation.beside(outputs[i], first)));
+    const condition = connective('and', [
+      ...terms.map((term) => correlation.beside(term, first)),
+      test(connective('and', equal)),
+    ]);
+    return this.rows.extend({ ...join, condition });
+  }
+
+  /** Takes off the last steps of a correlated SELECT, whose WHERE can then be the condition of the join. */
+  private peeled(): { input: Plan; outputs: readonly Expr[]; terms: readonly Expr[] } {
+    const whole = { input: this.plan, outputs: columnsOf(this.plan), terms: [] };
+    const below = belowProjects(this.plan);
+    let { input } = below;
+    const terms: Expr[] = [];
+    for (; input.kind === 'filter'; input = input.input) terms.unshift(input.predicate);
+    if (!this.correlation.isReadBy(this.plan) || this.correlation.isReadBy(input)) return whole;
+    return { input, outputs: below.outputs, terms: conjunctsOf(connective('and', terms)) };
+  }
+
+  /** Whether the comparison with some row is null. It is never null itself. */
+  private meetsNull(): Expr {
+    if (this.operands.length > 1) return this.match('mark', isNull)[0];
+    const [own] = columnsOf(this.plan);
+    const [rows, values] = this.totals(this.plan, [COUNT_ROWS, { ...COUNT_ROWS, args: [own] }]);
+    const isOperandNull = connective('and', [isNull(this.operands[0]), compare('>', rows, ZERO)]);
+    return connective('or', [compare('<', values, rows), isOperandNull]);
+  }
+
+  /** A comparison other than `=` holds for some value only if it does for the least or the greatest. */
+  private holdsForAnExtreme(): Expr {
+    const [[operand], [own]] = [this.operands, columnsOf(this.plan)];
+    const type = meetingType(operand.type, own.type);
+    if (type === 'UNKNOWN') return literal('BOOLEAN', false);
+    const args = [castTo(own, type)] as const;
+    const extreme = (kind: 'min' | 'max'): Aggregation =>
+      type === 'BIG_DECIMAL' ? { kind: 'reduce', name: kind, type, args, parameters: [] } : { kind, type, args };
+    const tests = this.totals(this.plan, [extreme('min'), extreme('max')]).map((bound) =>
+      compare(this.form as ComparisonOperator, operand, bound),
+    );
+    return caseOf([connective('or', tests), literal('BOOLEAN', true), literal('BOOLEAN', false)]);
+  }
+
+  private totals(input: Plan, aggregations: readonly Aggregation[]): Expr[] {
+    return this.correlation.addTotals({ kind: 'aggregate', input, keys: [], aggregations });
+  }
+
+  private onlyValue(): Expr {
+    const { correlation, rows, plan } = this;
+    const { input, outputs } = belowProjects(plan);
+    if (input.kind === 'aggregate' && input.keys.length === 0) {
+      const results = correlation.addTotals(input);
+      return replaceColumns(outputs[0], (own) => (own.index < 0 ? correlation.beside(own, 0) : results[own.index]));
+    }
+    const [own] = columnsOf(plan);
+    const counted: Plan = {
+      kind: 'window',
+      input: correlation.isReadBy(plan) ? plan : { kind: 'limit', input: plan, offset: 0, count: 2 },
+      partitionBy: [],
+      orderBy: [],
+      functions: [{ ...COUNT_ROWS, frame: WHOLE_PARTITION }, ROW_NUMBER],
+    };
+    const firstRow = filtered(counted, [compare('=', column('LONG', 2), literal('LONG', 1n))]);
+    const { join, first } = correlation.join('left', project(firstRow, [own, column('LONG', 1)]));
+    rows.plan = join;
+    const isAlone = callOf(AT_MOST_ONE_ROW, 'BOOLEAN', [column('LONG', first + 1)]);
+    return caseOf([isAlone, column(own.type, first), literal(own.type, null)]);
+  }
+}
+
+/** A SELECT ends with up to two Projects. Gives what is below them, and its columns over that. */
+function belowProjects(plan: Plan): { input: Plan; outputs: readonly Expr[] } {
+  let input = plan;
+  let outputs: readonly Expr[] = columnsOf(plan);
+  for (let projects = 0; input.kind === 'project' && projects < 2; projects++) {
+    const { expressions } = input;
+    outputs = outputs.map((output) => replaceColumns(output, (own) => (own.index < 0 ? own : expressions[own.index])));
+    input = input.input;
+  }
+  return { input, outputs };
+}
