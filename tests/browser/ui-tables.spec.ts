@@ -93,3 +93,30 @@ test('deleting a table asks first, and frees its name for other columns', async 
   await ui.load('people.csv', 'age\nunknown\n');
   await expect(ui.cells).toHaveText(['unknown']);
 });
+
+test('a saved index is offered a reload, which builds it', async ({ ui, page }) => {
+  await ui.load('t.csv', 'city\nOslo\nBern\nOslo\n');
+  await ui.button('Manage t').click();
+  await expect(ui.editor('Table config JSON')).toBeVisible();
+  await expect(ui.button('Reload segments')).toHaveCount(0);
+  const config = {
+    tableName: 't',
+    tableType: 'OFFLINE',
+    segmentsConfig: { replication: '1' },
+    tenants: {},
+    metadata: {},
+  };
+  await ui.write(
+    JSON.stringify({ ...config, tableIndexConfig: { invertedIndexColumns: ['city'] } }),
+    'Table config JSON',
+  );
+  await page.keyboard.press('Control+Enter');
+  await expect(ui.button('Reload segments')).toBeVisible();
+  await ui.expectAccessible();
+  await ui.button('Reload segments').click();
+  await expect(page.getByRole('heading', { name: 'Reloaded t' })).toBeVisible();
+  await expect(ui.button('Reload segments')).toHaveCount(0);
+  await page.reload();
+  await ui.run("EXPLAIN PLAN FOR SELECT * FROM t WHERE city = 'Oslo'");
+  await expect(page.getByText("city = 'Oslo' by inverted index")).toBeVisible();
+});

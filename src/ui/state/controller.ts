@@ -9,9 +9,15 @@ export function path(fixed: TemplateStringsArray, ...names: string[]): string {
 }
 
 /** Calls Pinot's controller API. The answer stays text, so that a 64-bit number in it stays whole. */
-export async function callController(session: Session, method: Method, url: string, body?: string): Promise<string> {
+export async function callController(
+  session: Session,
+  method: Method,
+  url: string,
+  body?: string,
+  signal?: AbortSignal,
+): Promise<string> {
   const headers = body === undefined ? undefined : { 'Content-Type': 'application/json' };
-  const response = await (await session.database()).fetch(url, { method, headers, body });
+  const response = await (await session.database()).fetch(url, { method, headers, body, signal });
   const text = await response.text();
   if (response.ok) return text;
   const code = response.status === 404 ? 'NOT_FOUND' : response.status === 409 ? 'CONFLICT' : 'INVALID_CONFIG';

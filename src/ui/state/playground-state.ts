@@ -13,6 +13,7 @@ import { Drafts } from './drafts.ts';
 import { Loads } from './loads.ts';
 import { Notices } from './notices.ts';
 import { Questions } from './questions.ts';
+import { Reloads } from './reloads.ts';
 import type { Target } from './run-query.ts';
 import { Session } from './session.ts';
 import { Tables, type SegmentSummary, type TableSummary } from './tables.ts';
@@ -34,6 +35,7 @@ export class PlaygroundState {
   readonly loads: Loads;
   readonly console: SqlConsole;
   readonly drafts: Drafts;
+  readonly reloads: Reloads;
   readonly cluster: ClusterLink;
   readonly copies: Copies;
   readonly transfers: Transfers;
@@ -56,6 +58,7 @@ export class PlaygroundState {
     this.loads = new Loads(session, this.notices);
     this.console = new SqlConsole(session);
     this.drafts = new Drafts(session, this.questions);
+    this.reloads = new Reloads(session, this.notices);
     this.cluster = new ClusterLink(session);
     this.copies = new Copies(options);
     this.transfers = new Transfers(this);
@@ -169,6 +172,7 @@ export class PlaygroundState {
       this.drafts.forget(name);
       this.transfers.forget(name);
       this.copies.forget(name);
+      this.reloads.due.delete(name);
       this.console.forget(previewSql(name));
       this.notices.clearRoutine();
     });
@@ -219,6 +223,7 @@ export class PlaygroundState {
     if (pane.kind === 'new-table') await this.drafts.startNew(this.tables.freeName('orders'));
     if (pane.kind === 'cluster') void this.cluster.refresh();
     if (pane.kind !== 'table') return;
+    await this.reloads.check(pane.table);
     if (pane.tab === 'definition') return this.drafts.read(pane.table);
     if (pane.tab === 'push' && this.cluster.info) void this.transfers.pushOf(pane.table).check();
     const segments = await this.tables.segments(pane.table);

@@ -39,6 +39,23 @@ export const noticeStyles = css`
   .notice.doubt {
     --tone: var(--warn);
   }
+  .notice.offer {
+    flex: none;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 10px;
+    margin-bottom: 0;
+    padding: 6px 6px 6px 12px;
+  }
+  .notice.offer > .icon {
+    margin-top: 0;
+  }
+  .notice.offer > .grow {
+    flex-basis: 240px;
+  }
+  .notice.offer > .button {
+    margin-left: auto;
+  }
   .notice .actions {
     gap: 8px;
     margin-top: 8px;

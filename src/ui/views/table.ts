@@ -10,6 +10,26 @@ import { pickFiles } from './pick-files.ts';
 import { pushTab } from './push.ts';
 import { segments } from './segments.ts';
 
+const RELOAD_IS_DUE =
+  'The segments were built under another definition. A reload rebuilds their indexes and columns, with no files.';
+
+function reloadOffer({ reloads }: PlaygroundState, table: string): TemplateResult | typeof nothing {
+  const running = reloads.running.get(table);
+  if (!running && !reloads.due.has(table)) return nothing;
+  return html`<div class="card notice doubt offer" role="status">
+    ${icon('info')}
+    <p class="grow">
+      ${running ? 'Reloading the segments. Queries use the old ones until it is done.' : RELOAD_IS_DUE}
+    </p>
+    <button
+      class="button ${running ? 'quiet' : 'primary'}"
+      @click=${() => (running ? running.abort() : reloads.run(table))}
+    >
+      ${running ? 'Cancel' : 'Reload segments'}
+    </button>
+  </div>`;
+}
+
 export function tablePane(state: PlaygroundState, table: TableSummary, shown: TableTab): TemplateResult {
   const { name } = table;
   const facts = [
@@ -36,6 +56,7 @@ export function tablePane(state: PlaygroundState, table: TableSummary, shown: Ta
         <button class="button danger" @click=${() => state.removeTable(table)}>${icon('trash')} Delete</button>
       </div>
     </div>
+    ${reloadOffer(state, name)}
     <div>
       <div class="switch" role="group" aria-label="View">
         ${tabButton('definition', 'Schema and config')} ${tabButton('segments', 'Segments')}
