@@ -38,6 +38,10 @@ function search(value: Expr, site: CallSite, ifNull: boolean): Expr {
   return connective(ifNull ? 'or' : 'and', [site.call(), ifNull ? isNull(value) : not(isNull(value))]);
 }
 
+function isShort([value]: readonly Value[]): boolean {
+  return String(value).length <= 1000;
+}
+
 function resultTypeOf(name: string): SqlType {
   const type = RESULT_TYPES.find((candidate) => candidate === name.toUpperCase());
   if (type) return type;
@@ -80,6 +84,7 @@ export const SEARCH: FunctionFamily = {
       signatures: ['json SCALAR, filter const STRING -> BOOLEAN'],
       summary:
         'Whether a document passes a [filter](indexes.md#json-index) on its paths, such as `"$.tags[*]" = \'red\'`.',
+      isQuickFor: isShort,
       lower: ([json, filter], site) => {
         checkText(json, 'JSON_MATCH');
         return search(json, site, SEARCH_CODE.content.parseJsonFilter(constantOf<string>(filter)!).isNegated);
@@ -99,6 +104,7 @@ export const SEARCH: FunctionFamily = {
         "The value at a path of a JSON filter, as a type such as `'INT'` or `'STRING_ARRAY'`. " +
         'With a `filter`, only the array elements that pass it.',
       seesNulls: true,
+      isQuickFor: isShort,
       lower: ([json, , type], site) => {
         checkText(json, 'jsonExtractIndex');
         return site.call(resultTypeOf(constantOf<string>(type)!));
@@ -109,6 +115,7 @@ export const SEARCH: FunctionFamily = {
       names: ['text_match'],
       signatures: ['text ANY, query const STRING, [options const STRING] -> BOOLEAN'],
       summary: "Whether the words of a text match a [query](indexes.md#text-index) in Lucene's syntax.",
+      isQuickFor: isShort,
       lower: ([text], site) => {
         checkText(text, 'TEXT_MATCH');
         return search(text, site, false);

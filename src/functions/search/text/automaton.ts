@@ -47,12 +47,13 @@ export class Automaton {
 
   combine(kind: 'or' | 'and', patterns: readonly Pattern[]): Pattern {
     const flat = patterns.flatMap((pattern) => (pattern.shape.kind === kind ? pattern.shape.parts : [pattern]));
+    this.grow(flat.length);
     const decisive = kind === 'or' ? this.anything : this.nothing;
     if (flat.includes(decisive)) return decisive;
     const parts = [...new Set(flat)].sort((a, b) => a.id - b.id);
     if (parts.length === 1) return parts[0];
     const acceptsEmpty = parts[kind === 'or' ? 'some' : 'every']((part) => part.acceptsEmpty);
-    return this.intern(kind + parts.map(({ id }) => id).join(), acceptsEmpty, { kind, parts }, parts.length);
+    return this.intern(kind + parts.map(({ id }) => id).join(), acceptsEmpty, { kind, parts });
   }
 
   not(body: Pattern): Pattern {
@@ -121,10 +122,10 @@ export class Automaton {
     }
   }
 
-  private intern(key: string, acceptsEmpty: boolean, shape: Shape, partCount = 0): Pattern {
+  private intern(key: string, acceptsEmpty: boolean, shape: Shape): Pattern {
     let pattern = this.known.get(key);
     if (!pattern) {
-      this.grow(STATE_SIZE + partCount);
+      this.grow(STATE_SIZE);
       this.known.set(key, (pattern = { id: this.known.size, acceptsEmpty, shape, next: new Map() }));
     }
     return pattern;

@@ -84,7 +84,7 @@ class QueryParser {
 
   /** Two or more words that no operator touches are analyzed together, and each of their terms is a clause. */
   private plainWords(): Terms[] | undefined {
-    if (this.syntax.joinsSplitWords || this.syntax.parser === 'STANDARD') return undefined;
+    if (this.syntax.parser === 'STANDARD') return undefined;
     let count = 0;
     while (this.isAt(count, 'term') && !this.isAt(count + 1, 'and', 'or', 'colon', 'boost', 'slop')) count++;
     if (count < 2) return undefined;
@@ -136,7 +136,6 @@ class QueryParser {
       case 'bare': {
         const word = kind === 'bare' ? text[0] : unescaped(text);
         if (slop) return this.counted(this.fuzzy(this.analyzer.normalize(word), slop));
-        if (this.syntax.joinsSplitWords) return this.phrase(word, this.syntax.slop);
         const role = this.syntax.requiresAll ? 'must' : 'should';
         return this.combine(this.analyze(word).words.map((query) => ({ query, role })));
       }

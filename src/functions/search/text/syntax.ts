@@ -11,8 +11,6 @@ export interface Syntax {
   readonly requiresAll: boolean;
   /** Whether words in a row, with a wildcard in one, are a phrase. */
   readonly joinsWildcards: boolean;
-  /** Whether a word that the analyzer splits, such as e-mail, is a phrase. */
-  readonly joinsSplitWords: boolean;
   readonly countsStopWords: boolean;
   readonly slop: number;
   readonly isOrdered: boolean;
@@ -45,7 +43,6 @@ export function syntaxOf(given: string, index: TextOptions): Syntax {
     requiresAll:
       read('defaultOperator', [/^(?:AND|OR)$/, 'AND or OR']) === 'AND' || !!settings.useANDForMultiTermQueries,
     joinsWildcards: !!settings.enablePrefixSuffixMatchingInPhraseQueries && parser === 'CLASSIC',
-    joinsSplitWords: flag('autoGeneratePhraseQueries', false) && flag('splitOnWhitespace', false),
     countsStopWords: flag('enablePositionIncrements', true),
     slop: Number(read(parser === 'MATCHPHRASE' ? 'slop' : 'phraseSlop', COUNT) ?? 0),
     isOrdered: flag('inOrder', true),

@@ -43,7 +43,8 @@ const CLASSES = Object.entries({
 
 const TRAIL = `(?:(?![\\ufe0e\\ufe0f])${IS_EXTENDER})`;
 const PICTURE = `[\\p{ExtPict}\\p{EMod}](?:(?!\\u200d\\p{ExtPict})${TRAIL})*\\ufe0f?`;
-const EMOJI = new RegExp(`^(?:${PICTURE}(?:\\u200d${PICTURE})*|[#*]\\ufe0f?\\u20e3|(?:\\p{RI}${TRAIL}*){2})`, 'u');
+const KEYCAP = `[#*]${TRAIL}*\\ufe0f?\\u20e3${TRAIL}*`;
+const EMOJI = new RegExp(`^(?:${PICTURE}(?:\\u200d${PICTURE})*|${KEYCAP}|(?:\\p{RI}${TRAIL}*){2})`, 'u');
 
 const knownClasses = new Uint16Array(0x2_0000);
 
