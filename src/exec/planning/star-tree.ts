@@ -41,15 +41,17 @@ export interface StarTreePlan {
 
 /** Puts star-trees in place of the segments that `flow`, the aggregate's input, scans. Undefined if there are none. */
 export function planStarTree(planner: Planner, plan: Aggregate, flow: Flow): StarTreePlan | undefined {
-  const project = plan.input.kind === 'project' ? plan.input : undefined;
-  const rows = project?.input ?? plan.input;
-  const scan = rows.kind === 'filter' ? rows.input : rows;
+  let scan = plan.input;
+  while (scan.kind === 'project' || scan.kind === 'filter') scan = scan.input;
   if (scan.kind !== 'scan') return undefined;
   const segments = planner.segmentsOf(scan.table);
   if (!segments.some(({ indexes }) => indexes?.some(({ kind }) => kind === 'star-tree'))) return undefined;
 
   const passOver = (reason: string): StarTreePlan => ({ describe: () => `star-tree passed over: ${reason}` });
-  if ('skipsStarTree' in scan && scan.skipsStarTree) return passOver('useStarTree is false');
+  if (scan.skipsStarTree) return passOver('useStarTree is false');
+  const project = plan.input.kind === 'project' ? plan.input : undefined;
+  const rows = project?.input ?? plan.input;
+  if ((rows.kind === 'filter' ? rows.input : rows) !== scan) return passOver('values are computed for each row first');
   const direct = project
     ? mapExpressions(plan, (expr) => replaceColumns(expr, ({ index }) => project.expressions[index]))
     : plan;
@@ -90,6 +92,10 @@ export function planStarTree(planner: Planner, plan: Aggregate, flow: Flow): Sta
     return { kind: 'starTree', types, columns, conditions, sharedAs, projectedCount, trees, input };
   });
   if (uses.length === 0) return undefined;
+  // What the scan would say of its rows and indexes is then not so.
+  if (uses.every((use) => !('passedOver' in use))) {
+    planner.note(scan, () => `the star-trees of ${uses.length} of ${counted(segments.length, 'segment')}`);
+  }
   const partial = { keys: direct.keys, aggregations, flow: { ...flow, steps, types, rows: mostRows } };
   return { describe: () => describe(uses), partial: steps.some(({ trees }) => trees.length > 0) ? partial : undefined };
 }
