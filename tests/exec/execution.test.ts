@@ -143,3 +143,36 @@ test('columns stay cached while they fit the budget, and are read again once the
     expect(store.reads).toHaveLength(reads);
   }
 });
+
+test.each(['inner', 'left', 'semi', 'anti'] as const)(
+  'a %s join on dictionary ids gives each row its match',
+  async (type) => {
+    const { scan: left, store } = tableOf([20_000, 20_000], [(row) => (row % 10 === 9 ? null : row % 10)]);
+    const rows = [1, 3, 5, 77].map((key) => [key, key > 2 ? 'late' : 'early']);
+    const right: Plan = { kind: 'values', types: ['INT', 'STRING'], rows };
+    const join: Plan = {
+      kind: 'join',
+      type,
+      left,
+      right,
+      keys: [{ left: column(0), right: column(0), nullsMatch: false }],
+    };
+    const keys = type === 'inner' || type === 'left' ? [column(2, 'STRING')] : [];
+    const expected = {
+      inner: [
+        ['early', 4000n],
+        ['late', 8000n],
+      ],
+      left: [
+        [null, 28_000n],
+        ['early', 4000n],
+        ['late', 8000n],
+      ],
+      semi: [[12_000n]],
+      anti: [[28_000n]],
+    };
+    expect(new Set((await clusterOf(store, 2).run(group(join, keys, COUNT))).rows)).toEqual(
+      new Set<unknown>(expected[type]),
+    );
+  },
+);

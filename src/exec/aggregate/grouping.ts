@@ -22,7 +22,7 @@ const ALWAYS_DENSE_GROUPS = 2 ** 16;
 /** `samples` are any batch of the keys. A dense table is used unless most of it would stay empty. */
 export function groupingFor(
   samples: readonly Vector[],
-  { expectedRows, phase }: AggregateStep,
+  { expectedRows, phase }: Pick<AggregateStep, 'expectedRows' | 'phase'>,
   arena: Arena,
 ): Grouping {
   // Only the final phase has a fair guess at its groups.

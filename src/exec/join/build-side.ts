@@ -4,7 +4,7 @@ import type { JoinStep } from '../planning/steps.ts';
 import { BATCH_ROWS, lastResult, type Batch, type ColumnSource } from '../vectors/batch.ts';
 import { PlainBuilder } from '../vectors/builder.ts';
 import { constantOf, readValue, writeValues } from '../vectors/columns.ts';
-import { asEntries, bytesOf, maskAnd, rowsOf, validRows, type Mask } from '../vectors/masks.ts';
+import { asEntries, bytesOf, maskAnd, nonZero, rowsOf, validRows, zeroUnless, type Mask } from '../vectors/masks.ts';
 import { sortedRows } from '../vectors/order.ts';
 import { flatten, shifted, take, takeIds } from '../vectors/take.ts';
 import { codedOf, idsAt, isShared, type Dictionary, type Ids, type Vector } from '../vectors/vector.ts';
@@ -67,7 +67,10 @@ export class BuildSide {
   /** The right columns for some matches. They are ids into the right rows, so no value is copied. */
   columnsFor(matches: Ids, scratch: Arena): ColumnSource {
     const pick = lastResult((rows: Ids) => takeIds(matches, rows, scratch));
-    const placesOf = lastResult((chosen: Ids) => shifted(chosen, -1, scratch));
+    // Without padding, a row with no match is dropped, but until then it must point at something.
+    const placesOf = lastResult((chosen: Ids) =>
+      zeroUnless(nonZero(chosen, scratch), shifted(chosen, -1, scratch), scratch),
+    );
     return (index, rows) => {
       const chosen = rows ? pick(rows) : matches;
       const column = (this.#columns[index] ??= this.#prepare(index));

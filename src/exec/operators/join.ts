@@ -1,15 +1,12 @@
-import type { Arena } from '../../kernels/arena.ts';
 import { createCompiler } from '../evaluate/compile.ts';
-import type { Evaluator } from '../evaluate/evaluator.ts';
-import { booleans } from '../evaluate/logic.ts';
 import { compileAsOf } from '../join/as-of.ts';
 import { BuildSide } from '../join/build-side.ts';
+import { joiningByEntry } from '../join/by-entry.ts';
+import { Probe } from '../join/probe.ts';
 import type { JoinStep } from '../planning/steps.ts';
-import { Batch, BATCH_ROWS, lastResult, RowBuffer, sourceOver } from '../vectors/batch.ts';
-import { constantOf } from '../vectors/columns.ts';
-import { maskNot, nonZero, rowsOf, trueRows, type Mask } from '../vectors/masks.ts';
-import { flatten, shifted, take, takeIds } from '../vectors/take.ts';
-import { idsAt, unshared, type Ids } from '../vectors/vector.ts';
+import { RowBuffer, type Batch } from '../vectors/batch.ts';
+import { flatten } from '../vectors/take.ts';
+import { favoursEntries } from '../vectors/vector.ts';
 import type { Batches, QueryContext } from './context.ts';
 
 /** Joins each partition of the left side with the same one of the right. */
@@ -36,10 +33,17 @@ export async function* join(
     const build = new BuildSide(step, buffer.toBatch(memory), { keys, asOf: asOf?.right });
     const nearest = asOf?.searchIn(build);
     const probe = new Probe(step, build, condition, context);
+    const isLookup = keys.length === 1 && !nearest && !probe.needsPairs && !probe.outputsUnmatchedRight;
+    const byEntry = isLookup ? joiningByEntry(build) : undefined;
     for await (const batch of needsMatches && build.listed.count === 0 ? [] : left) {
       const { length, arena } = batch;
       // Looking up a whole dictionary's entries would not pay for one partition's rows.
       const vectors = leftKeys.map((key) => (lefts.length > 1 ? flatten(key(batch), arena) : key(batch)));
+      const [key] = vectors;
+      if (byEntry && key.kind === 'coded' && key.dictionary.batches > 1 && favoursEntries(key)) {
+        yield* probe.byFound(batch, byEntry(key, arena));
+        continue;
+      }
       const numbers = build.find(vectors, length, arena);
       if (nearest) yield* probe.byMatches(batch, nearest(batch, numbers));
       else if (probe.needsPairs) yield* probe.byPairs(batch, numbers);
@@ -48,121 +52,4 @@ export async function* join(
     yield* probe.unmatchedRight();
     memory.reset();
   }
-}
-
-/** Turns the left rows, with what their keys found, into the join's output. */
-class Probe {
-  readonly #width: number;
-  readonly #outputsPairs: boolean;
-  /** Where unmatched right rows are output: a byte for each match, set once it is used. */
-  readonly #used: number;
-  readonly #scratch: Arena;
-
-  constructor(
-    private readonly step: JoinStep,
-    private readonly build: BuildSide,
-    private readonly condition: Evaluator | undefined,
-    private readonly context: QueryContext,
-  ) {
-    const { type } = step;
-    const { arena } = build.rows;
-    this.#width = step.left.types.length;
-    this.#outputsPairs = type !== 'semi' && type !== 'anti' && type !== 'mark';
-    this.#used = type === 'right' || type === 'full' ? arena.filled(build.listed.count + 1, 0) : 0;
-    this.#scratch = arena.child();
-  }
-
-  get needsPairs(): boolean {
-    return this.condition !== undefined || (this.#outputsPairs && !this.build.hasUniqueKeys);
-  }
-
-  /** For left rows that have at most one match each, or whose matches are not output. */
-  *byMatches(left: Batch, matches: Ids): Generator<Batch> {
-    const { type } = this.step;
-    const { arena } = left;
-    if (!this.#outputsPairs) return yield* this.#leftRows(left, nonZero(matches, arena));
-    if (this.#used) arena.kernels.markRows(matches.address, matches.count, this.#used);
-    const joined = this.#joined(left, matches);
-    yield* unlessEmpty(type === 'inner' || type === 'right' ? joined.filter(nonZero(matches, arena)) : joined);
-  }
-
-  async *byPairs(left: Batch, numbers: Ids): AsyncGenerator<Batch> {
-    const { length, arena, part } = left;
-    const { kernels } = arena;
-    const scratch = this.#scratch;
-    const cursor = arena.filled(8, 0);
-    const hasMatch = arena.filled(length, 0);
-    for (;;) {
-      if (this.context.mustPause) await this.context.pause();
-      scratch.reset();
-      const [rowsAt, placesAt] = [scratch.allocate(BATCH_ROWS * 4), scratch.allocate(BATCH_ROWS * 4)];
-      const count = kernels.pairUp(numbers.address, length, this.build.offsets, cursor, BATCH_ROWS, rowsAt, placesAt);
-      if (count === 0) break;
-      let [rows, matches] = [idsAt(rowsAt, count), shifted(idsAt(placesAt, count), 1, scratch)];
-      let pairs = this.#joined(repeated(left, rows, scratch, part), matches);
-      const passing = this.condition ? trueRows(this.condition(pairs), scratch) : true;
-      if (passing === false) continue;
-      if (passing !== true) {
-        const kept = rowsOf(passing, count, scratch);
-        [pairs, rows, matches] = [pairs.select(kept), takeIds(rows, kept, scratch), takeIds(matches, kept, scratch)];
-      }
-      kernels.markRows(rows.address, rows.count, hasMatch);
-      if (this.#used) kernels.markRows(matches.address, matches.count, this.#used);
-      if (this.#outputsPairs) yield* unlessEmpty(pairs);
-    }
-    if (!this.#outputsPairs) yield* this.#leftRows(left, hasMatch);
-    if (this.step.type === 'left' || this.step.type === 'full') {
-      const alone = left.filter(maskNot(hasMatch, length, arena));
-      yield* unlessEmpty(this.#joined(alone, idsAt(arena.filled(alone.length * 4, 0), alone.length)));
-    }
-  }
-
-  *unmatchedRight(): Generator<Batch> {
-    const { rows, listed } = this.build;
-    if (!this.#used) return;
-    const { length, arena } = rows;
-    const matched = takeIds(listed, rowsOf(this.#used + 1, listed.count, arena), arena);
-    const hasMatch = arena.filled(length, 0);
-    arena.kernels.markRows(matched.address, matched.count, hasMatch);
-    const alone = rowsOf(maskNot(hasMatch, length, arena) as number, length, arena);
-    const scratch = this.#scratch;
-    for (let start = 0; start < alone.count; start += BATCH_ROWS) {
-      scratch.reset();
-      const right = repeated(
-        rows,
-        idsAt(alone.address + start * 4, Math.min(BATCH_ROWS, alone.count - start)),
-        scratch,
-        0,
-      );
-      yield new Batch(right.length, scratch, 0, (index, chosen) => {
-        if (index < this.#width)
-          return constantOf(this.step.types[index], null, chosen?.count ?? right.length, scratch);
-        return unshared((chosen ? right.select(chosen) : right).column(index - this.#width));
-      });
-    }
-  }
-
-  *#leftRows(left: Batch, hasMatch: Mask): Generator<Batch> {
-    const { length, arena } = left;
-    const { type } = this.step;
-    if (type !== 'mark') yield* unlessEmpty(left.filter(type === 'semi' ? hasMatch : maskNot(hasMatch, length, arena)));
-    else yield left.extend(this.#width, sourceOver([booleans(hasMatch, true, length, arena)], 0, length, arena));
-  }
-
-  #joined(left: Batch, matches: Ids): Batch {
-    // Table-wide ids cannot stand for the nulls that pad the unmatched right rows.
-    return (this.#used ? left.unshared() : left).extend(this.#width, this.build.columnsFor(matches, left.arena));
-  }
-}
-
-/** Rows of a batch, any number of times each, in memory that is not the batch's. */
-function repeated(batch: Batch, rows: Ids, scratch: Arena, part: number): Batch {
-  const compose = lastResult((chosen: Ids) => takeIds(rows, chosen, scratch));
-  return new Batch(rows.count, scratch, part, (index, chosen) =>
-    take(batch.column(index), chosen ? compose(chosen) : rows, scratch),
-  );
-}
-
-function unlessEmpty(batch: Batch): Batch[] {
-  return batch.length > 0 ? [batch] : [];
 }

@@ -9,6 +9,7 @@ import { trueRows } from '../vectors/masks.ts';
 import { sequence } from '../vectors/take.ts';
 import { aggregate } from './aggregate.ts';
 import type { Batches, QueryContext } from './context.ts';
+import { groupCutoff } from './group-cutoff.ts';
 import { join } from './join.ts';
 import { receive } from './receive.ts';
 import { scan } from './scan.ts';
@@ -44,6 +45,8 @@ export function runStep(step: Step, context: QueryContext): Batches {
       return union(step, run);
     case 'window':
       return window(step, partitionsOf(step.input), context);
+    case 'groupCutoff':
+      return groupCutoff(step, run(step.input), context);
     case 'unnest':
       return unnestRows(step, run(step.input), context);
   }

@@ -5,9 +5,10 @@ import { UNKNOWN_VARIETY } from './estimate.ts';
 import { everyColumn, NONE, type Flow, type Planner, type SegmentSource, type Surroundings } from './flow.ts';
 import { planAggregate } from './plan-aggregate.ts';
 import { planJoin } from './plan-join.ts';
-import { planLimit, planSort, planWindow } from './plan-order.ts';
+import { planLimit, planSort } from './plan-order.ts';
 import { planFilter, planProject, planUnion, planUnnest } from './plan-rows.ts';
 import { planScan } from './plan-scan.ts';
+import { planWindow } from './plan-window.ts';
 import { COORDINATOR, type Shuffle, type Stage, type Step } from './steps.ts';
 import { NO_INDEXES, type Demand, type IndexesOf, type TableScan } from './table-scan.ts';
 

@@ -4,6 +4,7 @@ import type { Filter, Project, Union, Unnest } from '../../plan/plan.ts';
 import { typesOf } from '../../plan/shape.ts';
 import { keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
 import { extend, NONE, within, type Flow, type Planner } from './flow.ts';
+import { planWindow } from './plan-window.ts';
 import { planScan } from './plan-scan.ts';
 import type { UnionStep } from './steps.ts';
 import type { Demand } from './table-scan.ts';
@@ -13,7 +14,8 @@ const LIKELY_ARRAY_LENGTH = 4;
 export function planFilter(planner: Planner, { input, predicate }: Filter, demand: Demand): Flow {
   if (input.kind === 'scan') return planScan(planner, input, predicate, demand);
   const columns = columnsIn([predicate], new Set(demand.columns));
-  const flow = planner.flow(input, { columns, keyed: demand.keyed, rows: Infinity });
+  const wanted = { columns, keyed: demand.keyed, rows: Infinity };
+  const flow = input.kind === 'window' ? planWindow(planner, input, wanted, predicate) : planner.flow(input, wanted);
   return extend(flow, (below) => ({ kind: 'filter', types: flow.types, input: below, predicate }));
 }
 

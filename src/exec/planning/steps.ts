@@ -21,6 +21,7 @@ export type Step =
   | JoinStep
   | UnionStep
   | WindowStep
+  | GroupCutoffStep
   | UnnestStep;
 
 export type SegmentRef = Pick<SegmentMeta, 'id' | 'name' | 'rowCount'>;
@@ -132,6 +133,16 @@ export interface UnionStep {
 }
 
 export interface WindowStep extends StepOverInput, Omit<Window, 'input'> {}
+
+/** Ahead of a window of which only the first `limit` ranks are wanted: drops rows that cannot have one. */
+export interface GroupCutoffStep extends StepOverInput {
+  readonly kind: 'groupCutoff';
+  readonly partitionBy: readonly number[];
+  /** The window's first, which is of a fixed width. */
+  readonly key: SortKey;
+  readonly limit: number;
+  readonly expectedRows: number;
+}
 
 export interface UnnestStep extends StepOverInput, Omit<Unnest, 'input'> {}
 

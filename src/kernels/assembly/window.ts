@@ -130,3 +130,30 @@ export function foldFrames(
   }
   return overflow >= 0;
 }
+
+/**
+ * Marks the rows that fewer than `limit` earlier rows of their group beat. `best` holds each group's `limit` best
+ * scores, worst first. A score is a word that is greater the sooner its row comes, so zeros stand for no rows.
+ */
+export function markContenders(
+  best: usize,
+  limit: usize,
+  descends: bool,
+  groups: usize,
+  words: usize,
+  count: usize,
+  out: usize,
+): void {
+  const flip: u64 = descends ? i64.MIN_VALUE : i64.MAX_VALUE;
+  for (let i: usize = 0; i < count; i++) {
+    const scores = best + (groups ? (usize(at<u32>(groups, i)) * limit) << 3 : 0);
+    const score = at<u64>(words, i) ^ flip;
+    const contends = score >= load<u64>(scores);
+    store<u8>(out + i, contends);
+    if (!contends) continue;
+    let place: usize = 1;
+    for (; place < limit && at<u64>(scores, place) < score; place++)
+      put<u64>(scores, place - 1, at<u64>(scores, place));
+    put<u64>(scores, place - 1, score);
+  }
+}

@@ -30,6 +30,8 @@ function selectFrom(random: Random, { plan, isOrdered }: Case): Case {
   if (random.chance(0.6)) {
     const keys = random.some(0, 3, output);
     const aggregations = random.some(keys.length > 0 ? 0 : 1, 3, over.aggregation);
+    // Percentiles of one argument share a state.
+    if (aggregations[0]?.kind === 'percentile') aggregations.push({ ...aggregations[0], percent: 75 });
     plan = { kind: 'aggregate', input: plan, keys, aggregations };
     isOrdered = false;
   } else plan = project(plan, random.some(1, 4, output));
@@ -114,6 +116,16 @@ function randomWindow(random: Random, from: Plan, ofMoments = false): Plan {
     const position = random.pick([1, 2, -1, -3]);
     return { kind, type: arg.type, args: [arg], frame, position, ignoresNulls: random.chance(0.5) };
   };
+  if (random.chance(0.25)) {
+    const rank = {
+      kind: isTotal ? 'rowNumber' : random.pick(['rank', 'denseRank'] as const),
+      type: 'LONG',
+      args: [],
+    } as const;
+    const args = [column('LONG', typesOf(input).length), over.literal('LONG', BigInt(random.below(4)))] as const;
+    const predicate: Expr = { kind: 'compare', type: 'BOOLEAN', operator: random.pick(['<', '<=', '=']), args };
+    return { kind: 'filter', input: { kind: 'window', input, partitionBy, orderBy, functions: [rank] }, predicate };
+  }
   return { kind: 'window', input, partitionBy, orderBy, functions: random.some(1, 3, call) };
 }
 
