@@ -1,5 +1,5 @@
 import type { SqlType, Value } from '../base/types.ts';
-import type { Expr } from './expression.ts';
+import { fingerprint, type Expr } from './expression.ts';
 
 /**
  * The aggregates that the executor knows. SQL's are bound to expressions over these: AVG is a sum over a count, and
@@ -99,4 +99,15 @@ export function keepsValues(aggregation: Aggregation): boolean {
 export function argumentsByIds({ kind, type, args }: Aggregation, hasKeys: boolean): readonly Expr[] {
   const comparesText = (kind === 'min' || kind === 'max') && type === 'STRING' && hasKeys;
   return kind === 'distinctCount' || comparesText ? args : [];
+}
+
+/** For each, the first one whose state serves it: percentiles of one argument gather its values once. */
+export function stateOwners(aggregations: readonly Aggregation[]): number[] {
+  const firsts = new Map<string, number>();
+  return aggregations.map(({ kind, args }, index) => {
+    if (kind !== 'percentile') return index;
+    const name = fingerprint(args);
+    if (!firsts.has(name)) firsts.set(name, index);
+    return firsts.get(name)!;
+  });
 }

@@ -45,9 +45,11 @@ test.each([
   ['max', 'BYTES', [], [Uint8Array.of(1, 0), Uint8Array.of(2), Uint8Array.of()], Uint8Array.of(2)],
   ['sumPrecision', 'BIG_DECIMAL', [], ['0.1', '0.2', '-0.05'], '0.25'],
   ['distinctSum', 'LONG', [], [2n ** 60n, 1n, 1n], 2n ** 60n + 1n],
-  ['distinctCountMV', 'LONG', ['BOOLEAN_ARRAY'], [[true], [true, false], []], 2n],
+  ['mode', 'LONG', ['LONG', 'MAX'], [2n ** 60n, 1n, 1n, 2n ** 60n, 2n ** 61n], 2n ** 60n],
+  ['exprMin', 'BYTES', [['BYTES']], [Uint8Array.of(2), Uint8Array.of(1, 0)], Uint8Array.of(1, 0)],
   ['percentile', 'DOUBLE', [50], [10, -Infinity, 9], 9],
-  ['var_pop', 'DOUBLE', [], [1, 3, 1, 3], 1],
+  ['kurtosis', 'DOUBLE', [], [6, 1, 2, 5, 3, 4], -1.2],
+  ['skewness', 'DOUBLE', [], [0, 0, 0, 4], 2],
 ])('%s gives one answer wherever its rows are split between workers', (name, type, parameters, values, expected) => {
   const reducer = functions.reducerOf({ kind: 'reduce', name, type, parameters, args: [] });
   const sent = (part) => {

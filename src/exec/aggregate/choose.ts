@@ -1,4 +1,4 @@
-import type { Aggregation, OfElements } from '../../expr/aggregation.ts';
+import { stateOwners, type Aggregation, type OfElements, type Percentile } from '../../expr/aggregation.ts';
 import { widthOf } from '../../kernels/lanes.ts';
 import { Batch } from '../vectors/batch.ts';
 import { takeIds } from '../vectors/take.ts';
@@ -8,13 +8,28 @@ import { RowCounts, type Accumulator, type AccumulatorContext } from './accumula
 import { countingDistinct } from './distinct.ts';
 import { keepingMoments } from './moments.ts';
 import { counting, keepingExtreme, summing } from './numeric.ts';
-import { gatheringPercentile } from './percentile.ts';
+import { gatheringPercentile, type PercentileAccumulator } from './percentile.ts';
 import { reducing } from './reduce.ts';
 import { keepingExtremeText } from './text-extreme.ts';
 import { keepingValueAt } from './value-at.ts';
 
-/** `samples` are any batch of the arguments. */
-export function accumulatorFor(
+/** `samples` are any batch of each one's arguments. */
+export function accumulatorsFor(
+  aggregations: readonly Aggregation[],
+  samples: readonly (readonly Vector[])[],
+  context: AccumulatorContext,
+): Accumulator[] {
+  const accumulators: Accumulator[] = [];
+  for (const [index, owner] of stateOwners(aggregations).entries()) {
+    accumulators[index] =
+      owner === index
+        ? accumulatorFor(aggregations[index], samples[index], context)
+        : (accumulators[owner] as PercentileAccumulator).sharedWith(aggregations[index] as Percentile);
+  }
+  return accumulators;
+}
+
+function accumulatorFor(
   aggregation: Aggregation,
   samples: readonly Vector[],
   context: AccumulatorContext,

@@ -13,8 +13,8 @@ const MOST_BITSET_BYTES = 64 * 2 ** 20;
 
 /**
  * Counts distinct values exactly. Table-wide ids go in a bitset for each group if that fits, and any other values in
- * a hash table. All workers choose alike, from `sample` (any batch of the argument) and the bound on the groups, and the
- * final phase tells their choice from the state's type.
+ * a hash table. All workers choose alike, from `sample` (any batch of the argument) and the bound on the groups, and
+ * the final phase tells their choice from the state's type.
  */
 export function countingDistinct(sample: Vector, context: AccumulatorContext): Accumulator {
   if (context.phase === 'final') {

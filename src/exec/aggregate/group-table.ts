@@ -6,7 +6,7 @@ import { nonZero, rowsOf } from '../vectors/masks.ts';
 import { sequence, shifted, takeIds } from '../vectors/take.ts';
 import { idsAt, type Ids, type Vector } from '../vectors/vector.ts';
 import { RowCounts, type Accumulator, type AccumulatorContext } from './accumulator.ts';
-import { accumulatorFor } from './choose.ts';
+import { accumulatorsFor } from './choose.ts';
 import { groupingFor, type Grouping } from './grouping.ts';
 
 /** One batch's keys, and the arguments of each aggregation. */
@@ -40,9 +40,7 @@ export class GroupTable {
       mostGroups: step.mostGroups,
       compiler,
     };
-    this.#accumulators = step.aggregations.map((aggregation, index) =>
-      accumulatorFor(aggregation, sample.args[index], context),
-    );
+    this.#accumulators = accumulatorsFor(step.aggregations, sample.args, context);
   }
 
   add({ keys, args, length, arena }: AggregateInput): void {

@@ -60,7 +60,7 @@ function byCode(coder: KeyCoder): Grouping {
   };
 }
 
-/** Where a key's code lies among the packed words. Each word after the first starts with the number of the one before. */
+/** Where a key's code lies among the packed words. Each later word starts with the number of the one before. */
 interface Field {
   readonly word: number;
   readonly shift: number;

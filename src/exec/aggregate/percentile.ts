@@ -1,18 +1,24 @@
 import type { Percentile } from '../../expr/aggregation.ts';
 import { Growable, type Arena } from '../../kernels/arena.ts';
+import { constantOf } from '../vectors/columns.ts';
 import { flatten, slice, spanOf, take } from '../vectors/take.ts';
-import { flatOf, listOf, type Flat, type List, type Vector } from '../vectors/vector.ts';
+import { flatOf, listOf, type Flat, type Ids, type List, type Vector } from '../vectors/vector.ts';
 import { valuesOfWords, wordsOf } from '../vectors/words.ts';
 import { valuesAmong, wholeRows, wideGroups, type Accumulator, type AccumulatorContext } from './accumulator.ts';
 
 /** As the kernels number them. */
 export const RULES: Readonly<Record<Percentile['rule'], number>> = { past: 0, reaching: 1, interpolated: 2 };
 
+export interface PercentileAccumulator extends Accumulator {
+  /** Another percentile of the same values. It gathers none, and its partial state is null. */
+  sharedWith(other: Percentile): Accumulator;
+}
+
 /** Keeps every value as a word beside its group, then brings each group's together. Those are its partial state. */
 export function gatheringPercentile(
-  { type, percent, rule }: Percentile,
+  percentile: Percentile,
   { grouping, arena, phase }: AccumulatorContext,
-): Accumulator {
+): PercentileAccumulator {
   const gathered = arena.child();
   const [words, owners] = [new Growable(gathered), new Growable(gathered)];
   let count = 0;
@@ -41,6 +47,14 @@ export function gatheringPercentile(
     return listOf('LONG_ARRAY', size, offsets, 0, flatOf('LONG', count, together));
   }
 
+  function select({ type, percent, rule }: Percentile, groups: Ids, scratch: Arena): Vector {
+    byGroup ??= bringTogether();
+    const [out, valid] = [scratch.allocate(groups.count * 8), scratch.allocate(groups.count)];
+    const lists = [byGroup.offsets, (byGroup.elements as Flat).values] as const;
+    scratch.kernels.percentilesOfGroups(RULES[rule], percent, ...lists, groups.address, groups.count, out, valid);
+    return flatOf(type, groups.count, valuesOfWords(type, out, groups.count, scratch), valid);
+  }
+
   return {
     add(args, groups, scratch): void {
       if (phase === 'final') {
@@ -54,13 +68,14 @@ export function gatheringPercentile(
       count += length;
     },
     read(groups, scratch): Vector {
+      if (phase !== 'partial') return select(percentile, groups, scratch);
       byGroup ??= bringTogether();
-      if (phase === 'partial')
-        return grouping.size === 1 && groups.count === 1 ? byGroup : take(byGroup, groups, scratch);
-      const [out, valid] = [scratch.allocate(groups.count * 8), scratch.allocate(groups.count)];
-      const lists = [byGroup.offsets, (byGroup.elements as Flat).values] as const;
-      scratch.kernels.percentilesOfGroups(RULES[rule], percent, ...lists, groups.address, groups.count, out, valid);
-      return flatOf(type, groups.count, valuesOfWords(type, out, groups.count, scratch), valid);
+      return grouping.size === 1 && groups.count === 1 ? byGroup : take(byGroup, groups, scratch);
     },
+    sharedWith: (other) => ({
+      add: () => undefined,
+      read: (groups, scratch) =>
+        phase === 'partial' ? constantOf(other.type, null, groups.count, scratch) : select(other, groups, scratch),
+    }),
   };
 }

@@ -1,5 +1,5 @@
 import { elementType } from '../../base/types.ts';
-import { argumentsByIds, keepsValues, type Aggregation } from '../../expr/aggregation.ts';
+import { argumentsByIds, keepsValues, stateOwners, type Aggregation } from '../../expr/aggregation.ts';
 import { column } from '../../expr/build.ts';
 import { columnsIn } from '../../expr/expression.ts';
 import type { Aggregate } from '../../plan/plan.ts';
@@ -36,13 +36,14 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
   if (phase === 'complete') return first;
 
   const finalKeys = keys.map(({ type }, index) => column(elementType(type), index));
+  const owners = stateOwners(aggregations);
   const merged = (source: Flow, expectedRows: number): Flow =>
     over(source, {
       ...common,
       phase: 'final',
       keys: finalKeys,
       aggregations: aggregations.map(
-        (one, at) => ({ ...one, args: [column(one.type, keys.length + at)] }) as Aggregation,
+        (one, at) => ({ ...one, args: [column(one.type, keys.length + owners[at])] }) as Aggregation,
       ),
       expectedRows,
     });
