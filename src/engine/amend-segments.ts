@@ -69,7 +69,8 @@ export async function indexLoad(
 ): Promise<IngestResult> {
   const { schema, config, columnNames } = built;
   const table = { schema, config, inferredColumns: target.kind === 'declared' ? undefined : columnNames };
+  // They go by their files' names until the commit gives them their own.
   const named = built.segments.flatMap((some, at) => some.map((segment) => ({ ...segment, name: inputs[at].name })));
-  const amended = (await amendSegments(services, named, table, { signal })).map(({ name: _, ...content }) => content);
+  const amended = await amendSegments(services, named, table, { signal });
   return { ...built, segments: built.segments.map(({ length }) => amended.splice(0, length)) };
 }

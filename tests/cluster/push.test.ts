@@ -95,12 +95,21 @@ describe('what a server could not load is caught before the upload', () => {
     [decimal, { fieldConfigList: [{ name: 'x', indexes: { bloom: {} } }] }, /bloom filter on "x", a BIG_DECIMAL/],
     [decimal, { tableIndexConfig: { rangeIndexColumns: ['x'], noDictionaryColumns: ['x'] } }, /range index/],
     [time, { segmentsConfig: { replication: '1', timeColumnName: 'x' } }, /not within 1971 to 2070/],
-    [decimal, { tableIndexConfig: { jsonIndexColumns: ['city'] } }, /holds "Lyon", which is not JSON/],
   ])('%#', async (schema, config, cause) => {
     const { db, requests } = await open();
     await defineTable(db, 't', config, schema);
     await db.load(new Blob(['city,visits,x\nLyon,1,1000\n']), { table: 't' });
     await expect(db.push('t', { controller })).rejects.toThrow(cause);
+    expect(requests.filter(isUpload)).toEqual([]);
+  });
+
+  test('text that is not JSON, under a JSON index that no reload has built', async () => {
+    const { db, requests } = await open();
+    await defineTable(db, 't');
+    await db.load(cityFiles('Lyon'), { table: 't' });
+    const body = JSON.stringify(plainConfig('t', { tableIndexConfig: { jsonIndexColumns: ['city'] } }));
+    await db.fetch('/tables/t', { method: 'PUT', body });
+    await expect(db.push('t', { controller })).rejects.toThrow(/holds "Lyon", which is not JSON/);
     expect(requests.filter(isUpload)).toEqual([]);
   });
 

@@ -83,7 +83,7 @@ const subject = fc.oneof(
   }),
 );
 const not = fc.constantFrom('', '', 'NOT ');
-const predicate = subject.chain(([name, constant]) => {
+const predicate = subject.chain(([name, constant]: any[]) => {
   const left = name in COLUMNS ? `"${name}"` : name;
   return fc.oneof(
     { weight: 3, arbitrary: fc.tuple(operator, small).map(([op, n]) => `${left} ${op} ${constant(n)}`) },

@@ -67,6 +67,10 @@ export class IndexedScan implements ScanIndexes {
     return this.#verdicts.describe(this.scan.columns.map(({ name }) => name));
   }
 
+  wants(kind: string): boolean {
+    return this.table.wanted?.some((spec) => spec.kind === kind) ?? false;
+  }
+
   #routesBy(pruner: string): boolean {
     return this.table.config.routing?.segmentPrunerTypes?.some((type) => type.toLowerCase() === pruner) ?? false;
   }

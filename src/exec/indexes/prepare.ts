@@ -19,7 +19,7 @@ export async function prepareIndexes(plan: Plan, snapshot: Snapshot, options: In
     const mayServe = (table: TableState): boolean => {
       const { hasIndexes, sorted } = summaryOf(table);
       const isRouted = table.config.routing?.segmentPrunerTypes !== undefined;
-      return hasIndexes || tested.some((name) => options.isExplain || isRouted || sorted.has(name));
+      return hasIndexes || options.isExplain || tested.some((name) => isRouted || sorted.has(name));
     };
     if (halves.some(mayServe)) tables.set(node.table, halves);
   };

@@ -29,6 +29,8 @@ export interface ScanIndexes {
   ): SegmentChoice;
   /** For EXPLAIN: how each predicate is answered in the segments chosen so far. */
   describe(): string[];
+  /** For EXPLAIN: whether the table's config asks for an index of a kind. */
+  wants(kind: string): boolean;
 }
 
 export type IndexesOf = (scan: Scan, conditions: readonly Expr[]) => ScanIndexes | undefined;

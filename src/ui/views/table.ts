@@ -11,7 +11,7 @@ import { pushTab } from './push.ts';
 import { segments } from './segments.ts';
 
 const RELOAD_IS_DUE =
-  'The segments were built under another definition. A reload rebuilds their indexes and columns, with no files.';
+  'The stored segments do not follow this schema and config yet. A reload rebuilds them, and needs no files.';
 
 function reloadOffer({ reloads }: PlaygroundState, table: string): TemplateResult | typeof nothing {
   const running = reloads.running.get(table);

@@ -30,7 +30,7 @@ export interface TimeRange {
 
 /** All that a tarball's bytes depend on, as plain data. */
 export interface TarballPlan {
-  readonly segment: Omit<SegmentMeta, 'columns' | 'indexes'>;
+  readonly segment: Omit<SegmentMeta, 'columns'>;
   readonly partCount?: number;
   readonly table: string;
   readonly timeColumn?: string;
@@ -42,7 +42,7 @@ export interface TarballPlan {
 const WRITER_REVISION = 1;
 
 export function planTarball(
-  { columns: storedColumns, indexes: _, ...segment }: SegmentMeta,
+  { columns: storedColumns, ...segment }: SegmentMeta,
   { schema, config, storedNames }: ExportTarget,
   timeRange: TimeRange | undefined,
 ): TarballPlan {
