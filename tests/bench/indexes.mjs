@@ -13,26 +13,20 @@ const { rows, seed } = parseArgs({
   options: { rows: { type: 'string', default: '5000000' }, seed: { type: 'string', default: '1' } },
 }).values;
 
-const CASES = [
-  {
-    name: 'inverted',
-    indexConfig: { invertedIndexColumns: ['productId'] },
-    sql: 'SELECT COUNT(*), SUM(quantity) FROM events WHERE productId = 1234',
-  },
-  {
-    name: 'star-tree',
-    indexConfig: {
-      starTreeIndexConfigs: [
-        {
-          dimensionsSplitOrder: ['country', 'device', 'status'],
-          functionColumnPairs: ['COUNT__*', 'SUM__quantity', 'AVG__price', 'MAX__latencyMs'],
-        },
-      ],
-    },
-    sql: `SELECT country, device, COUNT(*), SUM(quantity), AVG(price), MAX(latencyMs) FROM events
-      GROUP BY country, device ORDER BY country, device`,
-  },
-];
+const SUMMARY = 'COUNT(*), SUM(quantity), AVG(price), MAX(latencyMs)';
+const STAR_TREE = {
+  dimensionsSplitOrder: ['country', 'device', 'status'],
+  functionColumnPairs: ['COUNT__*', 'SUM__quantity', 'AVG__price', 'MAX__latencyMs'],
+};
+const INDEX_CONFIG = { invertedIndexColumns: ['productId', 'url'], starTreeIndexConfigs: [STAR_TREE] };
+const QUERIES = {
+  'inverted, one product': 'SELECT COUNT(*), SUM(quantity) FROM events WHERE productId = 1234',
+  'inverted, three products': 'SELECT COUNT(*), SUM(quantity) FROM events WHERE productId IN (1234, 5678, 9012)',
+  'inverted, one URL': "SELECT COUNT(*), SUM(quantity) FROM events WHERE url = 'https://shop.example/lamp/rs'",
+  'star-tree, one key': `SELECT country, ${SUMMARY} FROM events GROUP BY 1 ORDER BY 1`,
+  'star-tree, two keys': `SELECT country, device, ${SUMMARY} FROM events GROUP BY 1, 2 ORDER BY 1, 2`,
+  'star-tree, filtered': `SELECT device, ${SUMMARY} FROM events WHERE status >= 400 GROUP BY 1 ORDER BY 1`,
+};
 
 async function measure(engine, sql) {
   const runs = [];
@@ -56,11 +50,11 @@ try {
   const engine = await browser.open('tastevin');
   await engine.load(join(folder, 'events.csv'), 'events');
   const plain = [];
-  for (const { sql } of CASES) plain.push(await measure(engine, sql));
+  for (const sql of Object.values(QUERIES)) plain.push(await measure(engine, sql));
+  const reload = await engine.addIndexes('events', INDEX_CONFIG);
 
   const lines = [];
-  for (const [at, { name, indexConfig, sql }] of CASES.entries()) {
-    const build = await engine.addIndexes('events', indexConfig);
+  for (const [at, [name, sql]] of Object.entries(QUERIES).entries()) {
     const [without, indexed] = [plain[at], await measure(engine, sql)];
     const difference = differenceOf(indexed.answer, without.answer);
     if (difference) {
@@ -73,14 +67,15 @@ try {
       `${((100 * indexed.entries) / without.entries).toFixed(3)}%`,
       ...[indexed, without].map(({ workerMs }) => millis(workerMs)),
       times(without.workerMs / indexed.workerMs),
-      ...[indexed, without, build].map(({ ms }) => millis(ms)),
+      ...[indexed, without].map(({ ms }) => millis(ms)),
     ]);
   }
   console.log(
     `Chromium ${browser.version}, ${availableParallelism()} ${machine()} cores, ${rows} rows, seed ${seed}\n`,
   );
-  const header = ['entries', 'without', 'share', 'worker ms', 'without', 'speed', 'query ms', 'without', 'reload ms'];
-  console.log(markdownTable(['index', ...header], lines));
+  const header = ['entries', 'without', 'share', 'worker ms', 'without', 'speed', 'query ms', 'without'];
+  console.log(markdownTable(['query', ...header], lines));
+  console.log(`\nReload, which builds all the indexes: ${millis(reload.ms)} ms`);
 } finally {
   await browser.close();
 }

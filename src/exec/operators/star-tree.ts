@@ -38,6 +38,8 @@ export async function* scanTrees(step: StarTreeStep, context: QueryContext): Asy
         );
       const { runs, untested } = findRows(step, scan, tree, nodeFilters, rowsAt, scratch);
       const filter = untested.length > 0 ? rowFilters(untested) : undefined;
+      // The count of rows also serves as that of any column with no nulls, and is one entry.
+      const entriesPerRow = step.groupedCount + new Set(scan.tree.measures.map(({ name }) => name)).size;
       let hasMatched = false;
       counters.numSegmentsProcessed++;
       for (const rows of inBatches(runs)) {
@@ -49,7 +51,7 @@ export async function* scanTrees(step: StarTreeStep, context: QueryContext): Asy
         if (!hasMatched) counters.numSegmentsMatched++;
         hasMatched = true;
         counters.numDocsScanned += batch.length;
-        counters.numEntriesScannedPostFilter += batch.length * step.projectedCount;
+        counters.numEntriesScannedPostFilter += batch.length * entriesPerRow;
         yield batch;
       }
       holder.reset();

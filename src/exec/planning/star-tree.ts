@@ -22,12 +22,11 @@ export interface TreeScan {
 }
 
 /** Outputs a scan's columns and then some measures: from star-trees, and then from `input`. */
-export interface StarTreeStep extends Pick<
-  ScanStep,
-  'types' | 'columns' | 'conditions' | 'sharedAs' | 'projectedCount'
-> {
+export interface StarTreeStep extends Pick<ScanStep, 'types' | 'columns' | 'conditions' | 'sharedAs'> {
   readonly kind: 'starTree';
   readonly trees: readonly TreeScan[];
+  /** How many of the scan's columns the steps above read of a tree. */
+  readonly groupedCount: number;
   /** The rows of this worker's other segments, in the same form. */
   readonly input: Step;
 }
@@ -45,7 +44,8 @@ export function planStarTree(planner: Planner, plan: Aggregate, flow: Flow): Sta
   while (scan.kind === 'project' || scan.kind === 'filter') scan = scan.input;
   if (scan.kind !== 'scan') return undefined;
   const segments = planner.segmentsOf(scan.table);
-  if (!segments.some(({ indexes }) => indexes?.some(({ kind }) => kind === 'star-tree'))) return undefined;
+  const isBuilt = segments.some(({ indexes }) => indexes?.some(({ kind }) => kind === 'star-tree'));
+  if (!isBuilt && !planner.indexesOf(scan, [])?.wants('star-tree')) return undefined;
 
   const passOver = (reason: string): StarTreePlan => ({ describe: () => `star-tree passed over: ${reason}` });
   if (scan.skipsStarTree) return passOver('useStarTree is false');
@@ -87,9 +87,8 @@ export function planStarTree(planner: Planner, plan: Aggregate, flow: Flow): Sta
       return false;
     });
     const input: Step = { kind: 'project', types, expressions, input: { ...step, segments: others } };
-    const projectedCount = grouped.size + measures.length;
     const { conditions, sharedAs } = step;
-    return { kind: 'starTree', types, columns, conditions, sharedAs, projectedCount, trees, input };
+    return { kind: 'starTree', types, columns, conditions, sharedAs, groupedCount: grouped.size, trees, input };
   });
   if (uses.length === 0) return undefined;
   // What the scan would say of its rows and indexes is then not so.

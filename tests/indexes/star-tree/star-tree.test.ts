@@ -55,6 +55,11 @@ test('star nodes leave a query one row for each combination that it asks about',
   });
 });
 
+test('the count of rows is one entry, however many aggregates read it', async () => {
+  await load({});
+  expect((await db.query('SELECT COUNT(*), AVG(m), SUM(m) FROM t')).stats.numEntriesScannedPostFilter).toBe(3);
+});
+
 test('a dimension with no star node is read value by value', async () => {
   await load({ skipStarNodeCreationForDimensions: ['a'] });
   expect(await work('SELECT c, SUM(m) FROM t GROUP BY c ORDER BY c')).toEqual([40, 0]);
@@ -100,8 +105,9 @@ test('segments from before the config are scanned until a reload', async () => {
   await createTable(db, 't', SCHEMA, {});
   await append(db, 't', ROWS);
   await setTrees(db, 't', [TREE]);
-  await append(db, 't', ROWS);
   const sql = 'SELECT a, COUNT(*), SUM(m) FROM t GROUP BY a ORDER BY a';
+  expect(await explain(db, sql)).toContain('star-tree passed over: not built: reload the table');
+  await append(db, 't', ROWS);
   expect(await work(sql)).toEqual([1004, 0]);
   expect(await explain(db, sql)).toContain('not built: reload the table, in 1 segment; star-tree 0, in 1 segment');
   await rest(db, 'POST', '/segments/t/reload');
