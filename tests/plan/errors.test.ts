@@ -34,7 +34,26 @@ describe('an error has a code, a place and a remedy', () => {
     ['SELECT «percentile(price, 101)» FROM events', 'SQL_VALIDATION', 'from 0 to 100'],
     ['SELECT «CAST(ts AS DATE)» FROM events', 'SQL_VALIDATION', 'DATETRUNC'],
     ['SELECT «1e999»', 'SQL_VALIDATION', 'out of range'],
-    ['SELECT «$docId» FROM events', 'NOT_SUPPORTED', 'virtual columns'],
+    ['SELECT «$docI» FROM events', 'UNKNOWN_COLUMN', 'Did you mean "$docId"?'],
+    ['SELECT «CURRENT_TIME» FROM events', 'NOT_SUPPORTED', 'Use CURRENT_TIMESTAMP'],
+    ['SELECT «ts» FROM events a, events b', 'SQL_VALIDATION', 'Write a.ts or b.ts.'],
+    ['SELECT 1 FROM events a JOIN events b USING («contry»)', 'UNKNOWN_COLUMN', 'Did you mean country?'],
+    [
+      'SELECT 1 FROM events a WHERE EXISTS (SELECT 1 FROM both b WHERE b.ts = «a.stats»)',
+      'UNKNOWN_COLUMN',
+      'Did you mean status?',
+    ],
+    ['WITH recent AS (SELECT 1) SELECT * FROM «recnt»', 'UNKNOWN_TABLE', 'Did you mean recent?'],
+    ['SELECT 1 FROM events WHERE ts IN («SELECT 1, 2»)', 'SQL_VALIDATION', 'one column'],
+    ['SELECT (SELECT «MAX(e.ts)» FROM both) FROM events e', 'NOT_SUPPORTED', 'outer query'],
+    ['SELECT 1 UNION «SELECT 1, 2»', 'SQL_VALIDATION', 'the first has 1'],
+    ['SELECT «rank()» FROM events', 'SQL_VALIDATION', 'Follow it with OVER'],
+    ['SELECT «rnak»() OVER () FROM events', 'UNKNOWN_FUNCTION', 'no function named rnak'],
+    ['SELECT ts FROM events WHERE «rank() OVER ()» = 1', 'SQL_VALIDATION', 'QUALIFY'],
+    ['SELECT rank() OVER «byTme» FROM events WINDOW byTime AS ()', 'SQL_VALIDATION', 'Did you mean bytime?'],
+    ['SELECT SUM(ts) OVER (ORDER BY country «RANGE 1 PRECEDING») FROM events', 'SQL_VALIDATION', 'one number or time'],
+    ['SELECT SUM(ts) OVER (ROWS «ts» PRECEDING) FROM events', 'SQL_VALIDATION', 'constant'],
+    ['SELECT 1 FROM events, UNNEST(«ts»)', 'SQL_VALIDATION', 'needs an array'],
   ])('%s', (marked, code, remedy) => {
     const [start, end] = [marked.indexOf('«'), marked.indexOf('»') - 1];
     expect(failureOf(marked.replace(/[«»]/g, ''))).toMatchObject({
@@ -72,6 +91,22 @@ describe('limits', () => {
       `SELECT ${nest(10, (x) => `ABS(${x})`, 'price')} a FROM events ORDER BY ${list(999, (i) => `a+${i}`).join()}`,
     ],
     ['calls that become several', `SELECT ${nest(200, (x) => `DATETRUNC('MONTH', ${x})`, 'ts')} FROM events`],
+    ['joins', `SELECT 1 FROM ${list(5000, (i) => `events e${i}`).join()}`],
+    [
+      'WITH',
+      `WITH t0 AS (SELECT 1), ${list(60, (i) => `t${i + 1} AS (SELECT 1 FROM t${i} a, t${i} b)`).join()} SELECT * FROM t60`,
+    ],
+    [
+      'a chain of WITH',
+      `WITH t0 AS (SELECT 1), ${list(5000, (i) => `t${i + 1} AS (SELECT 1 FROM t${i})`).join()} SELECT 1`,
+    ],
+    [
+      'NOT IN, which reads its subquery twice',
+      nest(30, (sql) => `SELECT ts FROM events WHERE ts NOT IN (${sql})`, 'SELECT 1'),
+    ],
+    ['subqueries side by side', `SELECT ${list(5000, (i) => `(SELECT ${i})`).join()}`],
+    ['chains around subqueries', nest(30, (sql) => `SELECT (${sql})${'+1'.repeat(200)}`, 'SELECT 1')],
+    ['windows', `SELECT ${list(5000, (i) => `rank() OVER (ORDER BY ts + ${i})`).join()} FROM events`],
     ['arguments', `SELECT ARRAY[${list(10_001, String).join()}]`],
   ])('refuses too much: %s', (_, sql) => {
     expect(failureOf(sql).code).toBe('LIMIT_EXCEEDED');
@@ -79,6 +114,9 @@ describe('limits', () => {
 
   test.each([
     ['an IN list', `SELECT ts FROM events WHERE ts IN (${list(150_000, String).join()})`],
+    ['a long UNION ALL', list(2000, () => 'SELECT ts FROM events').join(' UNION ALL ')],
+    ['joins', `SELECT e.ts FROM events e ${list(100, (i) => `JOIN events e${i} ON e${i}.ts = e.ts`).join(' ')}`],
+    ['VALUES', `SELECT CAST(n AS LONG) FROM (VALUES ${list(20_000, (i) => `(${i})`).join()}) v (n)`],
     ['a chain of ORs', `SELECT ts FROM events WHERE ${list(5000, (i) => `ts = ${i}`).join(' OR ')}`],
     ['a chain', `SELECT ${list(240, () => 'ts').join('+')} FROM events`],
     [
@@ -101,7 +139,10 @@ test('any call of any function is planned, or refused with a place', () => {
       prepare(`SELECT "${callee}"(${args.join()}) FROM events`, { defaults });
     } catch (error) {
       expect(error).toBeInstanceOf(TastevinError);
-      expect(error).toMatchObject({ code: 'SQL_VALIDATION', place: { line: 1 } });
+      expect(error).toMatchObject({
+        code: expect.stringMatching(/^(?:SQL_VALIDATION|NOT_SUPPORTED)$/),
+        place: { line: 1 },
+      });
     }
   });
   fc.assert(property, { seed: 1, numRuns: 4000 });

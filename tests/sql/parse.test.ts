@@ -19,6 +19,8 @@ test.each([
   ["TRIM(LEADING 'x' FROM a)", '(TRIM LEADING x a)'],
   ["POSITION('x' IN a)", '(POSITION x a)'],
   ["a - INTERVAL '3' day", '(timestampAdd DAY -3 a)'],
+  ['((SELECT 1) + 1) * ((SELECT 1) UNION SELECT 2)', '(* (+ (select) 1) (select))'],
+  ['a > ALL (SELECT 1)', '(not (<= a))'],
   ['date + timestamp + left(value, 1)', '(+ (+ date timestamp) (left value 1))'],
 ])('reads %s', (sql, expected) => {
   expect(tree(parseStatement(`SELECT ${sql}`).query.body.items[0].value)).toBe(expected);
@@ -41,12 +43,11 @@ test.each([
   ['SELECT order FROM t', 'SQL_PARSE', 'double quotes: "order"'],
   ['SELECT 1; SELECT 2', 'SQL_PARSE', 'one query at a time'],
   ['SELECT a FROM t LIMIT -1', 'SQL_PARSE', 'whole number'],
-  ['SELECT * FROM a JOIN b ON x = y', 'NOT_SUPPORTED', 'joins'],
-  ['SELECT * FROM a, b', 'NOT_SUPPORTED', 'joins'],
-  ['SELECT rank() OVER () FROM t', 'NOT_SUPPORTED', 'window functions'],
-  ['SELECT 1 UNION SELECT 2', 'NOT_SUPPORTED', 'UNION'],
-  ['WITH a AS (SELECT 1) SELECT 1', 'NOT_SUPPORTED', 'WITH'],
-  ['SELECT 1 WHERE a IN (SELECT 1)', 'NOT_SUPPORTED', 'subqueries'],
+  ['SELECT * FROM a JOIN b', 'SQL_PARSE', 'write CROSS JOIN'],
+  ['SELECT 1 LIMIT 1 UNION SELECT 2', 'SQL_PARSE', 'in parentheses'],
+  ['SELECT sum(a) OVER (ROWS 1 FOLLOWING) FROM t', 'SQL_VALIDATION', 'ends before it starts'],
+  ['SELECT sum(a) OVER (ORDER BY a GROUPS 1 PRECEDING) FROM t', 'NOT_SUPPORTED', 'GROUPS'],
+  ['WITH RECURSIVE a AS (SELECT 1) SELECT 1', 'NOT_SUPPORTED', 'RECURSIVE'],
   ['DROP TABLE t', 'NOT_SUPPORTED', 'only reads'],
 ])('refuses "%s"', (sql, code, words) => {
   expect(() => parseStatement(sql)).toThrow(expect.objectContaining({ code, message: expect.stringContaining(words) }));
@@ -54,7 +55,7 @@ test.each([
 
 test('any run of tokens is parsed, or refused with a place inside the text', () => {
   const words = `SELECT FROM WHERE GROUP ORDER BY AS CASE WHEN THEN END CAST TRIM INTERVAL NOT IN IS BETWEEN AND FILTER
-    LIMIT ARRAY SET ( ) [ ] , . * - :: = ; a 'b' "c" 1`.split(/\s+/);
+    JOIN ON UNION WITH VALUES OVER ROWS EXISTS LIMIT ARRAY SET ( ) [ ] , . * - :: = ; a 'b' "c" 1`.split(/\s+/);
   const property = fc.property(fc.array(fc.constantFrom(...words), { maxLength: 8 }), (tokens) => {
     const sql = `SELECT ${tokens.join(' ')}`;
     try {

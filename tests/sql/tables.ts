@@ -32,6 +32,21 @@ const TABLES = [
     ],
   },
   {
+    schemaName: 'regions',
+    dimensionFieldSpecs: [field('region', 'STRING'), field('country', 'STRING'), field('founded', 'INT')],
+    primaryKeyColumns: ['region'],
+    segments: [
+      [
+        ['Burgundy', 'France', 1936],
+        ['Piedmont', 'Italy', 1966],
+      ],
+      [
+        ['Champagne', 'France', 1927],
+        ['Rioja', 'Spain', 1991],
+      ],
+    ],
+  },
+  {
     schemaName: 'edges',
     dimensionFieldSpecs: [
       field('i', 'INT'),
@@ -61,7 +76,10 @@ export async function createTables(db: Database) {
     const tableName = schema.schemaName;
     const config = { tableName, tableType: 'OFFLINE', segmentsConfig: { replication: '1' }, tenants: {} };
     await post('/schemas', JSON.stringify({ ...schema, enableColumnBasedNullHandling: true }));
-    await post('/tables', JSON.stringify({ ...config, tableIndexConfig: {} }));
+    await post(
+      '/tables',
+      JSON.stringify({ ...config, isDimTable: 'primaryKeyColumns' in schema, tableIndexConfig: {} }),
+    );
     for (const [index, rows] of segments.entries()) {
       const records = rows.map((row) => Object.fromEntries(schema.dimensionFieldSpecs.map((f, i) => [f.name, row[i]])));
       const text = records.map((record) => JSON.stringify(record)).join('\n');

@@ -1,10 +1,9 @@
-import type { SqlType } from '../../base/types.ts';
+import type { Scalar, SqlType } from '../../base/types.ts';
 import type { Expr } from '../../expr/expression.ts';
 import type { Dialect } from '../../functions/definition.ts';
 import type { FunctionRegistry } from '../../functions/registry.ts';
 import type { Schema } from '../../model/schema.ts';
 import type { TableConfig } from '../../model/table-config.ts';
-import type { SegmentMeta } from '../../segment/metadata.ts';
 import type { Name, Query } from '../../sql/syntax.ts';
 import type { Plan } from '../plan.ts';
 import type { SizeBudget } from './budget.ts';
@@ -19,7 +18,15 @@ export interface Tables {
 interface Table {
   readonly config: TableConfig;
   readonly inferredColumns?: readonly string[];
-  readonly segments?: readonly SegmentMeta[];
+  readonly segments?: readonly { readonly rowCount: number; readonly columns: readonly ColumnFacts[] }[];
+}
+
+interface ColumnFacts {
+  readonly name: string;
+  readonly type: SqlType;
+  readonly cardinality?: number;
+  readonly min?: Scalar;
+  readonly max?: Scalar;
 }
 
 /** What binding an expression needs, in a query or outside one. */
@@ -42,8 +49,8 @@ export interface StatementContext extends ExpressionContext {
 /** What binding one of a statement's queries needs. */
 export interface QueryContext extends StatementContext {
   readonly bindQuery: (query: Query, context: QueryContext) => Relation;
-  /** Finds a subquery that a WITH around this query names. */
-  readonly definition?: (name: string) => Relation | undefined;
+  /** The subqueries of each WITH around this query, the innermost first, by name in lower case. */
+  readonly definitions: readonly ReadonlyMap<string, Relation>[];
   /** Finds a column of a query around this one. See correlation.ts. */
   readonly outer?: (name: Name, wantsNulls: boolean) => Expr | undefined;
   /** Gives a negative index that the statement has not used yet. */

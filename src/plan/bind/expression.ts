@@ -114,7 +114,7 @@ export class ExpressionBinder {
   }
 
   private lowered(name: string, { names, signatures, lower }: ScalarFunction, given: readonly Expr[]): Expr {
-    const match = matchSignature(name, signatures, given);
+    const match = matchSignature(name, signatures, given, this.context.dialect);
     const site: CallSite = {
       ...this.context.dialect,
       now: this.context.now,

@@ -12,7 +12,8 @@ export function bindFrom(from: FromItem | undefined, context: QueryContext): Sou
   if (from.kind === 'unnest') return bindUnnest(bindFrom(undefined, context), from, undefined, context);
   if (from.kind === 'subquery') return sourceOf(context.bindQuery(from.query, context), from);
   if (from.kind === 'table') {
-    const defined = from.parts.length === 1 ? context.definition?.(from.parts[0]) : undefined;
+    const name = from.parts.join('.').toLowerCase();
+    const defined = context.definitions.find((named) => named.has(name))?.get(name);
     return defined ? sourceOf(defined, { ...from, alias: from.alias ?? from.parts[0] }) : bindTable(from, context);
   }
   const { right } = from;

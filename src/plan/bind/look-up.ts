@@ -26,7 +26,7 @@ export function bindLookUp(call: CallSyntax, binder: ExpressionBinder, rows: Row
   const textAt = (i: number): string => String(constantOf(args[i]));
   const table: TableName = { kind: 'table', parts: [textAt(0)], start: call.args[0].start, end: call.args[0].end };
   const source = bindTable(table, context);
-  const [tableName] = findTable(table, context.tables);
+  const [tableName] = findTable(table, context);
   const { config } = context.tables.tables.get(tableName)!;
   const schema = context.tables.schemas.get(withoutType(tableName))!;
   if (!config.isDimTable) {

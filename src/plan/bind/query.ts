@@ -20,7 +20,7 @@ const MOST_ROWS_COMPUTED_LATE = 10_000;
 /** Binds a statement's outermost query. */
 export function bindResult(query: Query, statement: StatementContext): Relation {
   let outerIndex = 0;
-  const context: QueryContext = { ...statement, bindQuery, nextOuterIndex: () => --outerIndex };
+  const context: QueryContext = { ...statement, bindQuery, definitions: [], nextOuterIndex: () => --outerIndex };
   const select = bindBody(query, context);
   if (context.dialect.isMultistage) {
     // The multi-stage engine has no JSON type.
@@ -87,10 +87,7 @@ function bindRelation(query: Query, context: QueryContext): Relation {
 function withDefinitions({ definitions }: Query, outer: QueryContext): QueryContext {
   if (definitions.length === 0) return outer;
   const defined = new Map<string, Relation>();
-  const context: QueryContext = {
-    ...outer,
-    definition: (name) => defined.get(name.toLowerCase()) ?? outer.definition?.(name),
-  };
+  const context: QueryContext = { ...outer, definitions: [defined, ...outer.definitions] };
   for (const item of definitions) {
     const name = item.alias!.toLowerCase();
     if (defined.has(name)) throw errorAt(item, 'SQL_VALIDATION', `WITH already defines ${item.alias}. Rename one.`);

@@ -40,7 +40,7 @@ export class RowBinder extends ExpressionBinder {
   /** For a subquery that may read these rows. */
   correlation(span: Span): Correlation {
     const find = (name: Name, wantsNulls: boolean): Expr | undefined =>
-      this.source.candidates(name).length > 0 ? this.bind(name, wantsNulls) : undefined;
+      this.source.owns(name) ? this.bind(name, wantsNulls) : undefined;
     return new Correlation(this.rows, find, this.query, span);
   }
 

@@ -28,7 +28,7 @@ export function beyond(
   wantsNulls: boolean,
   { outer, now }: QueryContext,
 ): Expr | undefined {
-  if (source.candidates(name).length > 0) return undefined;
+  if (source.owns(name)) return undefined;
   const found = outer?.(name, wantsNulls);
   if (found || name.isQuoted) return found;
   const word = name.parts.join('.').toLowerCase();

@@ -50,6 +50,12 @@ export class Source {
     return [];
   }
 
+  /** Whether a name is this source's to resolve, and no outer query's: it has the column, or the table before it. */
+  owns(name: Name): boolean {
+    const qualifier = name.parts.slice(0, -1);
+    return this.candidates(name).length > 0 || (qualifier.length > 0 && qualified(this.columns, qualifier).length > 0);
+  }
+
   resolve(name: Name): SourceColumn {
     const found = this.candidates(name);
     if (found.length === 1) return found[0];

@@ -5,7 +5,7 @@ import { compare } from '../../expr/comparison.ts';
 import { conjunctsOf, replaceColumns, type ComparisonOperator, type Expr } from '../../expr/expression.ts';
 import { ROW_NUMBER, WHOLE_PARTITION } from '../../expr/window.ts';
 import { AT_MOST_ONE_ROW } from '../../functions/window.ts';
-import type { Plan } from '../plan.ts';
+import type { Join, Plan } from '../plan.ts';
 import { columnsOf, filtered, project } from '../shape.ts';
 import type { Correlation } from './correlation.ts';
 import type { Rows } from './rows.ts';
@@ -38,17 +38,36 @@ export class Subquery {
     } else this.rows.filter([isNegated ? not(this.value()) : this.holdsForAnExtreme()]);
   }
 
-  /** Joins on whether some row equals the operands, or on `test` of those equalities. */
-  private match(type: 'semi' | 'anti' | 'mark', test: (equal: Expr) => Expr = (equal) => equal): Expr[] {
-    const { correlation } = this;
+  /** Joins on whether there is a row that equals the operands. */
+  private match(type: 'semi' | 'anti' | 'mark'): Expr[] {
+    const { join, terms, isEqual } = this.pairing(type);
+    return this.rows.extend({ ...join, condition: connective('and', [...terms, isEqual]) });
+  }
+
+  /** A join that still needs its condition, and the parts for one. */
+  private pairing(type: Join['type']): { join: Join; terms: Expr[]; cells: Expr[]; isEqual: Expr } {
+    const { correlation, operands } = this;
     const { input, outputs, terms } = this.peeled();
-    const { join, first } = correlation.join(type, input);
-    const equal = this.operands.map((operand, i) => compare('=', operand, correlation.beside(outputs[i], first)));
-    const condition = connective('and', [
-      ...terms.map((term) => correlation.beside(term, first)),
-      test(connective('and', equal)),
-    ]);
-    return this.rows.extend({ ...join, condition });
+    const needsOneRow = operands.length === 0 && !correlation.isReadBy(this.plan);
+    const { join, first } = correlation.join(type, needsOneRow ? { kind: 'limit', input, offset: 0, count: 1 } : input);
+    const cells = operands.map((_, i) => correlation.beside(outputs[i], first));
+    const isEqual = connective(
+      'and',
+      operands.map((operand, i) => compare('=', operand, cells[i])),
+    );
+    return { join, terms: terms.map((term) => correlation.beside(term, first)), cells, isEqual };
+  }
+
+  /** No key can find such pairs, so only the rows of either side that have a null are tried against the other. */
+  private rowMeetsNull(): Expr {
+    const hasNull = (cells: readonly Expr[]): Expr => connective('or', cells.map(isNull));
+    const marks = [true, false].flatMap((isOwnNull) => {
+      const { join, terms, cells, isEqual } = this.pairing('mark');
+      const key = { left: hasNull(this.operands), right: literal('BOOLEAN', isOwnNull), nullsMatch: false };
+      const condition = connective('and', [...terms, ...(isOwnNull ? [] : [hasNull(cells)]), isNull(isEqual)]);
+      return this.rows.extend({ ...join, keys: [...join.keys, key], condition });
+    });
+    return connective('or', marks);
   }
 
   /** Takes off the last steps of a correlated SELECT, whose WHERE can then be the condition of the join. */
@@ -64,7 +83,7 @@ export class Subquery {
 
   /** Whether the comparison with some row is null. It is never null itself. */
   private meetsNull(): Expr {
-    if (this.operands.length > 1) return this.match('mark', isNull)[0];
+    if (this.operands.length > 1) return this.rowMeetsNull();
     const [own] = columnsOf(this.plan);
     const [rows, values] = this.totals(this.plan, [COUNT_ROWS, { ...COUNT_ROWS, args: [own] }]);
     const isOperandNull = connective('and', [isNull(this.operands[0]), compare('>', rows, ZERO)]);

@@ -5,7 +5,7 @@ import { withoutType } from '../../model/names.ts';
 import { errorAt } from '../../sql/place.ts';
 import type { TableName } from '../../sql/syntax.ts';
 import type { ScanColumn } from '../plan.ts';
-import type { QueryContext, Tables } from './context.ts';
+import type { QueryContext } from './context.ts';
 import { renamed, Source, type SourceColumn } from './source.ts';
 import { listing, suggestion } from './suggest.ts';
 
@@ -19,7 +19,7 @@ const VIRTUAL_COLUMNS: readonly ScanColumn[] = [
 /** Scans every column of a table. Those that the query does not read are pruned later. */
 export function bindTable(syntax: TableName, context: QueryContext): Source {
   const { tables, schemas } = context.tables;
-  const halves = findTable(syntax, context.tables);
+  const halves = findTable(syntax, context);
   const name = withoutType(halves[0]);
   const { config, inferredColumns = [] } = tables.get(halves[0])!;
   const schema = schemas.get(name);
@@ -57,7 +57,7 @@ function lowerCase(text: string): string {
 }
 
 /** The catalog's names that a name stands for: two for a hybrid table. The exact spelling comes first. */
-export function findTable(syntax: TableName, { tables }: Tables): string[] {
+export function findTable(syntax: TableName, { tables: { tables }, definitions }: QueryContext): string[] {
   const written = syntax.parts.join('.').replace(/^default\./i, '');
   const all = [...tables.keys()];
   const matching = (fold: (text: string) => string): string[] =>
@@ -69,6 +69,7 @@ export function findTable(syntax: TableName, { tables }: Tables): string[] {
   if (found.length > 0) {
     throw errorAt(syntax, 'UNKNOWN_TABLE', `${written} could be ${listing(names)}. Write it in the same case as one.`);
   }
+  for (const named of definitions) for (const name of named.keys()) names.push(name);
   const remedy = names.length === 0 ? 'There are none yet: load a file first.' : `The tables are ${listing(names)}.`;
   throw errorAt(syntax, 'UNKNOWN_TABLE', `There is no table ${written}. ${suggestion(written, names) ?? remedy}`);
 }
