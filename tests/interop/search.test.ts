@@ -73,7 +73,9 @@ test('JSON_MATCH and jsonExtractIndex agree with Pinot under each setting of the
   });
   // Pinot repeats a value for each element of the document's other arrays.
   const distinctValues = (rows) =>
-    rows.map(([id, values]) => [id, ...[...new Set([values].flat())].sort()]).filter((row) => row[1] !== 'none');
+    rows
+      .map(([id, values]) => [id, ...[...new Set([values].flat().map(String))].sort()])
+      .filter((row) => row[1] !== 'none');
   await expectSameRows(extractions, documents.length, distinctValues);
 });
 
@@ -91,7 +93,8 @@ test('TEXT_MATCH agrees with Pinot under each setting of the index and each opti
 test('text is cut into the words that Lucene finds', async () => {
   const random = randomFrom(3);
   const pieces = [
-    ...Array.from("abZ12__..'':,;\"-@#  ’·éİΣßяאבع٣한日本のカーｶไท่１👍🏽❤©🇫🇷\u0301\u00ad\u200b\u200d\ufe0f"),
+    ...Array.from("abZ12__..'':,;\"-@#  ’·éİΣßяאבع٣한日本のカーｶไท่１👍🏽❤©🇫🇷"),
+    ...Array.from('\u0301\u00ad\u200b\u200d\ufe0f'),
     '#\ufe0f\u20e3',
     '1\ufe0f\u20e3',
     '👨\u200d👩',

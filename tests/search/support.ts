@@ -58,7 +58,7 @@ export const JSON_COLUMNS: Searched[] = [
   { name: 'plain', index: { indexTypes: ['JSON'] } },
   json('raw', {}, { encodingType: 'RAW' }),
   json('apart', { disableCrossArrayUnnest: true }),
-  json('shallow', { maxLevels: 2, maxValueLength: 3 }),
+  json('shallow', { maxLevels: 2, maxValueLength: 17 }),
   json('flat', { excludeArray: true, excludeFields: ['y'] }),
   json('included', { includePaths: ['$.a', '$.b[*].x', '$.x'] }),
   json('excluded', { excludePaths: ['$.a[*]', '$.b[*].y', '$.y'] }),
@@ -73,7 +73,12 @@ export const TEXT_COLUMNS: Searched[] = [
     name: 'stopped',
     index: {
       indexTypes: ['TEXT'],
-      properties: { stopWordInclude: 'red, box', stopWordExclude: 'the', useANDForMultiTermTextIndexQueries: 'true' },
+      properties: {
+        caseSensitive: 'true',
+        stopWordInclude: 'red, box',
+        stopWordExclude: 'the',
+        useANDForMultiTermTextIndexQueries: 'true',
+      },
     },
   },
   text('cased', { caseSensitive: true }),
@@ -92,7 +97,7 @@ export function recordOf(columns: Searched[], value: string | null): object {
 
 // The field x holds only numbers, since Pinot fails on a numeric range over anything else.
 const NUMBERS = ['1', '2', '3', '1.0', '2.50', '-4', '1e7', '12345678901234567'];
-const SCALARS = ['"p"', '"q"', '"Pqrs"', '""', 'true', '1', 'null'];
+const SCALARS = ['"p"', '"q"', '"Pqrs"', '"too long for one index"', '""', 'true', '1', 'null'];
 const PATHS = ['', '.a', '.a[*]', '.a[*]', '.a[0]', '.b[*]', '.b[*]', '.b[1]', '.a[*].b[*]', '.a[1].b[0]', '.a[*][*]'];
 
 export function randomDocument(random: Random, depth = 0): string {
@@ -116,7 +121,8 @@ export const randomPath = (random: Random) => `$${random.pick(PATHS)}`;
 export function randomFilter(random: Random, depth = 0): string {
   if (depth === 0 && random.chance(0.08)) return `"${randomPath(random)}.x" IS NULL`;
   if (depth < 2 && random.chance(0.6 - depth * 0.3)) {
-    return `(${random.some(2, 3, () => randomFilter(random, depth + 1)).join(random.pick([' AND ', ' and ', ' OR ']))})`;
+    const parts = random.some(2, 3, () => randomFilter(random, depth + 1));
+    return `(${parts.join(random.pick([' AND ', ' and ', ' OR ']))})`;
   }
   const path = randomPath(random);
   const [x, y] = [`"${path}.x"`, `"${path}${random.pick(['.y', '.y', ''])}"`];
@@ -138,6 +144,7 @@ export function randomText(random: Random): string {
   return random.some(1, 9, () => random.pick(WORDS) + random.pick([' ', ' ', ' ', ', ', '. '])).join('') + 'end';
 }
 
+const PHRASE_PARTS = ['red', 'the', 'bo*', '(late fox)', 'gren~1', 'mail'];
 const PATTERNS = [
   ...'box* b?x l*e Re* caf? p*a*e gr?*n 1* e\\-m*'.split(' '),
   ...'bx~1 bxo~1 lat~ plaet~1 Boxs~0.7 fox~0 cafe~1 e~2 rde~'.split(' '),
@@ -149,7 +156,7 @@ const PATTERNS = [
   '*:*',
 ];
 
-export function randomQuery(random: Random, depth = 0): string {
+function randomQuery(random: Random, depth = 0): string {
   const clause = () => {
     const kind = random.below(10);
     if (kind < 4) return random.pick(WORDS) + (random.chance(0.1) ? '^2' : '');
@@ -165,6 +172,7 @@ const randomWords = (random: Random) => random.some(1, 3, () => random.pick(WORD
 
 /** The arguments of TEXT_MATCH after the column. */
 export function randomSearch(random: Random): string {
+  const flag = () => random.chance(0.5);
   const choices = [
     () => [randomQuery(random)],
     () => [random.some(2, 3, () => random.pick(['red', 'the', 'b*', 'la?e', 'green', 'gr*'])).join(' ')],
@@ -178,11 +186,11 @@ export function randomSearch(random: Random): string {
     () => [randomQuery(random), `parser=MATCH,minimumShouldMatch=${random.pick(['2', '-1', '70%', '-30%'])}`],
     () => [
       `${randomWords(random)} ${random.pick(['box', 'gr', 'red'])}`,
-      `parser=MATCHPHRASE,slop=${random.below(3)},inOrder=${random.chance(0.5)},enablePrefixMatch=${random.chance(0.5)}`,
+      `parser=MATCHPHRASE,slop=${random.below(3)},inOrder=${flag()},enablePrefixMatch=${flag()}`,
     ],
     () => [
-      `"${random.some(2, 3, () => random.pick(['red', 'the', 'bo*', '(late fox)', 'gren~1', 'mail'])).join(' ')}"~${random.below(3)}`,
-      `parser=COMPLEX,inOrder=${random.chance(0.5)}`,
+      `"late ${random.some(1, 2, () => random.pick(PHRASE_PARTS)).join(' ')}"~${random.below(3)}`,
+      `parser=COMPLEX,inOrder=${flag()}`,
     ],
   ];
   return (random.chance(0.5) ? choices[0] : random.pick(choices))().map(quoted).join(', ');

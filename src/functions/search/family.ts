@@ -67,10 +67,10 @@ function extraction(call: Call): RowFunction {
   const extract = jsonExtractor(path, options, filter === undefined ? undefined : parseJsonFilter(filter));
   const convert = converterFor(isList ? 'STRING_ARRAY' : 'STRING', call.type);
   const fallback = otherwise === undefined ? undefined : convert(fallbackOf(otherwise, call.type));
-  return (json: string | null): Value => {
-    const values = json === null ? [] : extract(json);
+  return (json: string): Value => {
+    const values = extract(json);
     if (values.length > 0) return convert(isList ? values : values.at(-1)!);
-    if (fallback !== undefined || json === null) return fallback ?? null;
+    if (fallback !== undefined) return fallback;
     throw badArgument(`There is no value at ${path} in ${shortened(json)}. Give a default as the fourth argument.`);
   };
 }
@@ -103,7 +103,6 @@ export const SEARCH: FunctionFamily = {
       summary:
         "The value at a path of a JSON filter, as a type such as `'INT'` or `'STRING_ARRAY'`. " +
         'With a `filter`, only the array elements that pass it.',
-      seesNulls: true,
       isQuickFor: isShort,
       lower: ([json, , type], site) => {
         checkText(json, 'jsonExtractIndex');

@@ -1,7 +1,7 @@
 import type { TastevinError } from '../../base/errors.ts';
 import { badArgument } from '../definition.ts';
 
-/** Both little languages are parsed by recursion, and cost time for each condition. Lucene has the same clause limit. */
+/** Both languages are parsed by recursion, and cost time for each condition. Lucene also allows 1,024. */
 export const MAX_NESTING = 100;
 export const MAX_CONDITIONS = 1024;
 

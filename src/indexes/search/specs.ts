@@ -14,8 +14,11 @@ interface MultiColumnText {
 
 export function jsonSpecs({ config }: Pick<IndexedTable, 'config'>): IndexSpec<JsonOptions>[] {
   const spellings = { list: 'jsonIndexColumns', map: 'jsonIndexConfigs', type: 'JSON', key: 'json' };
-  return [...configuredColumns(config, spellings)].map(([column, settings]) =>
-    specOf('json', column, {
+  // Pinot reads no setting of this index from `properties`.
+  const withSettings = configuredColumns(config, { ...spellings, type: undefined });
+  return [...configuredColumns(config, spellings).keys()].map((column) => {
+    const settings = withSettings.get(column) ?? {};
+    return specOf('json', column, {
       maxLevels: limit(settings.maxLevels),
       maxValueLength: limit(settings.maxValueLength),
       excludeArray: flag(settings.excludeArray),
@@ -25,18 +28,21 @@ export function jsonSpecs({ config }: Pick<IndexedTable, 'config'>): IndexSpec<J
       excludePaths: list(settings.excludePaths),
       excludeFields: list(settings.excludeFields),
       indexPaths: list(settings.indexPaths),
-    }),
-  );
+    });
+  });
 }
 
-/** Some settings have one name in `indexes` and another in `properties`. */
+/** Some settings have one name in `indexes` and another in `properties`, where Pinot ignores `caseSensitive`. */
 export function textSpecs({ config }: Pick<IndexedTable, 'config'>): IndexSpec<TextOptions>[] {
   const shared = config.tableIndexConfig.multiColumnTextIndexConfig as MultiColumnText | undefined;
   const columns = new Map<string, Settings>([
     ...(shared?.columns ?? []).map(
       (column) => [column, { ...shared?.properties, ...shared?.perColumnProperties?.[column] }] as const,
     ),
-    ...configuredColumns(config, { type: 'TEXT', key: 'text' }),
+    ...[...configuredColumns(config, { type: 'TEXT', key: 'text' })].map(
+      ([column, settings]) => [column, { ...settings, caseSensitive: false }] as const,
+    ),
+    ...configuredColumns(config, { key: 'text' }),
   ]);
   return [...columns].map(([column, settings]) =>
     specOf('text', column, {

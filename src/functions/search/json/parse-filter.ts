@@ -5,8 +5,9 @@ import { compileWholeMatch, MAX_PATTERN_LENGTH } from '../../whole-match.ts';
 import { MAX_CONDITIONS, MAX_NESTING, mistakeAt } from '../mistake.ts';
 import { oneOf, readPath, type Condition, type Formula, type JsonFilter, type ValueTest } from './filter.ts';
 
-const TOKEN =
-  /\s*("[^"]*(?:""[^"]*)*"|'[^']*(?:''[^']*)*'|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[\p{L}_$][\p{L}\d_$]*|[<>!]=|<>|\S|$)/iuy;
+const QUOTED = /"[^"]*(?:""[^"]*)*"|'[^']*(?:''[^']*)*'/.source;
+const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/.source;
+const TOKEN = new RegExp(`\\s*(${QUOTED}|${NUMBER}|[\\p{L}_$][\\p{L}\\d_$]*|[<>!]=|<>|\\S|$)`, 'iuy');
 const NO_NOT = 'Pinot has no NOT inside the filter. Use <>, NOT IN or IS NOT NULL, or write NOT JSON_MATCH(…).';
 
 interface Constant {

@@ -25,7 +25,7 @@ const STOP_WORDS = (
 ).split(' ');
 
 /** Java's whitespace leaves out the spaces that do not break. */
-const BETWEEN_SPACES = /(?:[^\s\u001c-\u001f]|[\u00a0\u2007\u202f\ufeff]){1,255}/gu;
+const BETWEEN_SPACES = /(?:\S|[\u00a0\u2007\u202f\ufeff]){1,255}/gu;
 
 export function analyzerFor(options: TextOptions): Analyzer {
   const name = options.luceneAnalyzerClass?.split('.').at(-1) ?? 'StandardAnalyzer';

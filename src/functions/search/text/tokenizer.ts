@@ -38,13 +38,16 @@ const CLASSES = Object.entries({
   [EXTENDS]: IS_EXTENDER,
   [UNSPACED]: IS_UNSPACED,
   [IDEOGRAPH]: '[\\p{sc=Hani}\\p{sc=Hira}]',
-  [MAY_START_EMOJI]: '(?!\\d)[\\p{Emoji}\\p{ExtPict}]',
+  [MAY_START_EMOJI]: '(?!\\d)[\\p{Emoji}\\p{ExtPict}\\u200d]',
 }).map(([flag, source]) => [Number(flag), new RegExp(source, 'u')] as const);
 
 const TRAIL = `(?:(?![\\ufe0e\\ufe0f])${IS_EXTENDER})`;
 const PICTURE = `[\\p{ExtPict}\\p{EMod}](?:(?!\\u200d\\p{ExtPict})${TRAIL})*\\ufe0f?`;
 const KEYCAP = `[#*]${TRAIL}*\\ufe0f?\\u20e3${TRAIL}*`;
-const EMOJI = new RegExp(`^(?:${PICTURE}(?:\\u200d${PICTURE})*|${KEYCAP}|(?:\\p{RI}${TRAIL}*){2})`, 'u');
+const EMOJI = new RegExp(
+  `^(?:(?:\\u200d+(?=\\p{ExtPict}))?${PICTURE}(?:\\u200d${PICTURE})*|${KEYCAP}|(?:\\p{RI}${TRAIL}*){2})`,
+  'u',
+);
 
 const knownClasses = new Uint16Array(0x2_0000);
 
