@@ -40,6 +40,7 @@ export async function connect(link: Link, baseUrl: () => string | undefined): Pr
       const signal = init?.signal ?? (input instanceof Request ? input.signal : undefined);
       return fromPlainResponse(await session.call((api, ticket) => api.fetch(request, ticket), { signal }));
     },
+    functions: () => session.call((api) => api.functions()),
     files: filesOf(session),
     shell: (command, settings) =>
       session.call((api, ticket) => api.shell(checkText('The command', command), ticket), settings),

@@ -1,4 +1,5 @@
 import type { Table } from 'apache-arrow';
+import type { FunctionDescription } from '../base/function-description.ts';
 import type { Value } from '../base/types.ts';
 import type {
   FileEntry,
@@ -90,6 +91,8 @@ export interface Database {
   /** Pinot's controller and broker REST API. Nothing goes to the network. */
   fetch(path: string | URL | Request, init?: RequestInit): Promise<Response>;
   readonly files: Files;
+  /** Every SQL function, as the reference lists them. */
+  functions(): Promise<FunctionDescription[]>;
   /** Runs curl and pinot-admin.sh lines against this database. */
   shell(command: string, settings?: Pick<LoadOptions, 'signal' | 'onProgress'>): Promise<ShellResult>;
   /** Pinot's v3 `.tar.gz` of one segment, in the form that a push sends. */

@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import type { TastevinError } from '../base/errors.ts';
 import type { QueryWorkerApi } from '../exec/query-worker.ts';
+import type { FunctionDescription } from '../base/function-description.ts';
 import type { FileEntry, QueryOptions, Receipt, ShellResult } from '../protocol/api.ts';
 import {
   closedError,
@@ -41,12 +42,13 @@ export class Engine implements CoordinatorApi {
   readonly services: Services;
   readonly #setup: EngineSetup;
   readonly #calls: Calls;
+  readonly #queries: QueryService;
   readonly #ingestion: IngestService;
 
   constructor(setup: EngineSetup) {
     const { store, queryWorkers: workers, memoryBudget, now, emit } = setup;
     const { catalog, segments: reader, files } = store;
-    const queries = new QueryService({ catalog, reader, workers, memoryBudget, now });
+    const queries = (this.#queries = new QueryService({ catalog, reader, workers, memoryBudget, now }));
     this.#setup = setup;
     this.#calls = new Calls(emit);
     this.#ingestion = new IngestService(setup.ingestWorkers);
@@ -70,6 +72,10 @@ export class Engine implements CoordinatorApi {
       const { columns, chunks, stats } = await this.services.query({ sql, options, defaults: 'standard', signal });
       return transfer({ columns, chunks, stats }, buffersOf(chunks.flat()));
     });
+  }
+
+  functions(): Promise<FunctionDescription[]> {
+    return this.#calls.run(undefined, () => this.#queries.functions());
   }
 
   load(sources: readonly PlainSource[], options: PlainLoadOptions, ticket?: CallTicket): Promise<Receipt> {

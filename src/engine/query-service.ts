@@ -1,5 +1,6 @@
 import { onAbort, unlessAborted } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
+import type { FunctionDescription } from '../base/function-description.ts';
 import { executePlan, type Execution, type ScanCounters } from '../exec/execute.ts';
 import { halvesOf, prepareIndexes } from '../exec/indexes/prepare.ts';
 import { distribute } from '../exec/planning/distribute.ts';
@@ -86,6 +87,11 @@ export class QueryService {
       const timeUsedMs = Math.round(performance.now() - startedAt);
       return { columns, chunks, tables, stats: { ...counters, numRowsResultSet, timeUsedMs } };
     });
+  }
+
+  async functions(): Promise<FunctionDescription[]> {
+    await this.#functions.loadDefinitions();
+    return this.#functions.describe();
   }
 
   /** Has the workers drop the cached columns of all segments that are not in these snapshots. */

@@ -14,29 +14,37 @@ const NAMED_CLASSES = new Map([
   ['Space', ' \\t-\\r'],
   ['Blank', ' \\t'],
   ['ASCII', '\\0-\\x7f'],
+  ['Graph', '!-~'],
+  ['Print', ' -~'],
+  ['Cntrl', '\\0-\\x1f\\x7f'],
+  ['h', '\\t\\p{Zs}'],
+  ['v', '\\n-\\r\\x85\\u2028\\u2029'],
 ]);
 
-const ANCHORS = new Map([
+const SPELLINGS = new Map([
+  ['\\a', '\\x07'],
+  ['\\e', '\\x1b'],
+  ['\\R', '(?:\\r\\n|[\\n-\\r\\x85\\u2028\\u2029])'],
   ['\\A', '(?<![^])'],
   ['\\z', '(?![^])'],
   ['\\Z', '(?=\\n?(?![^]))'],
 ]);
 
-const PIECE = /\\Q.*?(?:\\E|$)|\\[pPx]\{\w*\}|\\.|\{\d+(?:,\d*)?\}|&&|\[\^?\]?|./gsu;
+const PIECE = /\\Q.*?(?:\\E|$)|\\[pPx]\{\w*\}|\\0[0-3]?[0-7]{1,2}|\\.|\{\d+(?:,\d*)?\}|&&|\[\^?\]?|./gsu;
 
 /** Compiles a pattern in Java's syntax. The few forms that JavaScript lacks are refused, never read another way. */
 export function compileJavaRegExp(pattern: string, ignoresCase: boolean): RegExp {
   const inline = /^\(\?([imsu]+)\)/.exec(pattern);
   const flags = new Set(`gu${inline?.[1] ?? ''}${ignoresCase ? 'i' : ''}`);
   try {
-    return new RegExp(translate(pattern.slice(inline?.[0].length ?? 0)), [...flags].join(''));
+    return new RegExp(translate(pattern.slice(inline?.[0].length ?? 0), flags.has('m')), [...flags].join(''));
   } catch (error) {
     const cause = messageOf(error).split(': ').at(-1) ?? '';
     throw badArgument(`The regular expression '${pattern.slice(0, 100)}' is not valid, or not supported: ${cause}.`);
   }
 }
 
-function translate(pattern: string): string {
+function translate(pattern: string, isMultiline: boolean): string {
   let isInClass = false;
   return pattern.replace(PIECE, (piece) => {
     if (piece.startsWith('\\')) return translateEscape(piece, isInClass);
@@ -49,6 +57,8 @@ function translate(pattern: string): string {
       isInClass = false;
       return piece;
     }
+    // Java's `$` also matches before a last line break.
+    if (piece === '$' && !isInClass && !isMultiline) return SPELLINGS.get('\\Z')!;
     return piece === ']' || piece === '}' ? `\\${piece}` : piece;
   });
 }
@@ -58,15 +68,24 @@ function translateEscape(piece: string, isInClass: boolean): string {
   if (piece.startsWith('\\x{')) return piece.replace('x', 'u');
   // Java lets a backslash stand before any punctuation.
   if (/^\\[^a-zA-Z0-9]$/su.test(piece)) return `\\u{${piece.codePointAt(1)?.toString(16)}}`;
-  const named = piece === '\\s' || piece === '\\S' ? 'Space' : /^\\p\{(\w+)\}$/i.exec(piece)?.[1];
+  if (piece.startsWith('\\0')) return `\\u{${parseInt(piece.slice(1), 8).toString(16)}}`;
+  const named = /^\\s$/i.test(piece) ? 'Space' : (/^\\p\{(\w+)\}$/i.exec(piece)?.[1] ?? piece[1].toLowerCase());
   const members = NAMED_CLASSES.get(named ?? '');
-  if (members === undefined) return ANCHORS.get(piece) ?? piece;
-  const isNegated = piece[1] === 'P' || piece[1] === 'S';
+  if (members === undefined) return SPELLINGS.get(piece) ?? unicodeClass(piece);
+  const isNegated = 'PSHV'.includes(piece[1]);
   if (!isInClass) return `[${isNegated ? '^' : ''}${members}]`;
   // `[\s\S]` must still match everything, so a negated class lists the rest.
   if (piece === '\\S') return '\\0-\\x08\\x0e-\\x1f!-\\u{10ffff}';
   if (isNegated) throw new Error('a negated class inside a class');
   return members;
+}
+
+/** Java writes `IsLetter` for a property, and `IsLatin` for a script. */
+function unicodeClass(piece: string): string {
+  const [, letter, name] = /^\\(p)\{Is(\w+)\}$/i.exec(piece) ?? [];
+  if (!name) return piece;
+  const isProperty = /^(?:[A-Z][a-z]?|Alphabetic|Letter|Lowercase|Uppercase|Punctuation|White_Space)$/.test(name);
+  return `\\${letter}{${isProperty ? '' : 'Script='}${name}}`;
 }
 
 /** Reads a replacement in Java's syntax, where `$1` and `${name}` are groups and a backslash escapes. */

@@ -1,4 +1,5 @@
 import { TastevinError } from '../base/errors.ts';
+import type { FunctionDescription } from '../base/function-description.ts';
 import type { Value } from '../base/types.ts';
 import type { Reduction } from '../expr/aggregation.ts';
 import type { Operation } from '../expr/expression.ts';
@@ -8,19 +9,6 @@ import { Library } from './library.ts';
 import { coreOperation } from './operations.ts';
 import { placeholderOf } from './placeholder.ts';
 import type { FunctionRuntime, Reducer, ScalarBody } from './runtime.ts';
-
-/** A function as completion and the reference show it. */
-export interface FunctionDescription {
-  readonly name: string;
-  readonly aliases: readonly string[];
-  readonly kind: 'scalar' | 'aggregate';
-  readonly family: string;
-  /** Each like `substr(text STRING, from INT, [to INT]) -> STRING`. */
-  readonly signatures: readonly string[];
-  readonly summary: string;
-  /** Pinot has it and Tastevin does not. The summary says why. */
-  readonly isMissing: boolean;
-}
 
 /** As in Pinot, `DATE_TRUNC` and `dateTrunc` are one name. */
 export function canonicalName(name: string): string {

@@ -3,6 +3,7 @@ import { TastevinError } from '../base/errors.ts';
 import { isArrayType, type SqlType } from '../base/types.ts';
 import { castTo, numericOperand } from '../expr/coerce.ts';
 import type { Expr } from '../expr/expression.ts';
+import type { Dialect } from './definition.ts';
 
 /** Besides a type: any number (text is read as a DOUBLE), any single value, any array, or anything. */
 type ParameterType = SqlType | 'NUMBER' | 'SCALAR' | 'ARRAY' | 'ANY';
@@ -26,19 +27,31 @@ export interface Match {
  * A signature is `parameters -> result`. A parameter is `name TYPE`, with `const` before the type if it must be a
  * constant, `...` after it if it repeats, and brackets around it if it may be left out.
  */
-export function matchSignature(name: string, signatures: readonly string[], args: readonly Expr[]): Match {
+export function matchSignature(
+  name: string,
+  signatures: readonly string[],
+  args: readonly Expr[],
+  dialect?: Dialect,
+): Match {
   for (const signature of signatures) {
     const [list, result] = signature.split('->').map((part) => part.trim());
     const parameters = list === '' ? [] : list.split(', ').map(parseParameter);
     const parameterAt = (i: number): Parameter => parameters[Math.min(i, parameters.length - 1)];
     if (!takesCount(parameters, args.length) || !args.every((arg, i) => accepts(parameterAt(i).type, arg.type)))
       continue;
-    return { args: args.map((arg, i) => convertArgument(name, parameterAt(i), arg)), result };
+    const given = (arg: Expr, i: number): Expr =>
+      dialect?.isMultistage === false && parameterAt(i).type === 'STRING' ? asStored(arg) : arg;
+    return { args: args.map((arg, i) => convertArgument(name, parameterAt(i), given(arg, i))), result };
   }
   const hint = args.some((arg) => isArrayType(arg.type)) ? ' A multi-value column needs an array function.' : '';
   const wanted = signatures.map((signature) => `(${signature.split('->')[0].trim()})`).join(' or ');
   const given = args.slice(0, 10).map((arg) => arg.type);
   throw new TastevinError('SQL_VALIDATION', `${name} takes ${wanted}, but was given (${given.join(', ')}).${hint}`);
+}
+
+/** Where a function wants text, the single-stage engine spells the number that a BOOLEAN or TIMESTAMP is stored as. */
+function asStored(arg: Expr): Expr {
+  return arg.kind !== 'literal' && (arg.type === 'BOOLEAN' || arg.type === 'TIMESTAMP') ? numericOperand(arg) : arg;
 }
 
 function parseParameter(text: string): Parameter {

@@ -1,4 +1,5 @@
 import { TastevinError } from '../base/errors.ts';
+import type { FunctionDescription } from '../base/function-description.ts';
 import type { Column } from '../vector/column.ts';
 import type {
   FileEntry,
@@ -91,6 +92,7 @@ export interface WriterSetup {
 export interface CoordinatorApi {
   load(sources: readonly PlainSource[], options: PlainLoadOptions, ticket?: CallTicket): Promise<Receipt>;
   query(sql: string, options?: QueryOptions, ticket?: CallTicket): Promise<PlainResult>;
+  functions(): Promise<FunctionDescription[]>;
   fetch(request: PlainRequest, ticket?: CallTicket): Promise<PlainResponse>;
   shell(command: string, ticket?: CallTicket): Promise<ShellResult>;
   cluster(call: keyof ClusterCalls, args: readonly unknown[], ticket?: CallTicket): Promise<unknown>;

@@ -69,6 +69,20 @@ test('names complete or insert with their quotes, and a preview gives typed SQL 
   await expect(ui.cells).toHaveText(['8', '7']);
 });
 
+test('a function completes from the registry, and then runs', async ({ ui, page }) => {
+  await ui.load('t.csv', 'n\n7\n');
+  await ui.write('SELECT');
+  await page.keyboard.type(' geoToH');
+  await page.getByRole('option', { name: /^geoToH3.*longitude, latitude/ }).click();
+  await page.keyboard.type(
+    '(2, n, 0) > 0, ST_AsText(ST_Point(1, n)), length(md5(toUtf8(n))), length(md2(toUtf8(n))), date_tru',
+  );
+  await page.getByRole('option', { name: /^date_trunc\W/ }).click();
+  await page.keyboard.type("('SECOND', n) FROM t");
+  await ui.button('Run').click();
+  await expect(ui.cells).toHaveText(['true', 'POINT (1 7)', '32', '32', '0']);
+});
+
 test('the grid reaches each row of a result taller than a browser can lay out', async ({ ui, page }) => {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await ui.load('t.csv', numbers(400_000));

@@ -1,34 +1,58 @@
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { plain } from '../../src/functions/definition.ts';
+import { Library } from '../../src/functions/library.ts';
 import { createFunctionRegistry } from '../../src/functions/registry.ts';
-import { functions, prepare } from '../plan/support.ts';
+import { failureOf, functions, prepare } from '../plan/support.ts';
 
-const INTRODUCTION = `# Functions
+/** Those of Pinot 1.5.1's @ScalarFunction, TransformFunctionType, AggregationFunctionType and PinotOperatorTable. */
+const PINOT_NAMES = readFileSync(new URL('pinot-names.txt', import.meta.url), 'utf8').match(/\S+/g)!;
 
-Every function runs in both [dialects](sql.md#dialects). Case and underscores in a name do not matter: \`DATE_TRUNC\` is
-\`dateTrunc\`. A null argument gives null unless an entry says otherwise, and aggregates skip nulls.
+test("each of Pinot's functions is defined, or is listed as missing", () => {
+  expect(PINOT_NAMES.filter((name) => !functions.scalar(name) && !functions.aggregate(name))).toEqual([]);
+});
 
-Arguments are converted to the types shown. \`NUMBER\` is any numeric type, \`SCALAR\` any single value and
-\`ARRAY\` any multi-value. \`const\` asks for a constant, \`[x]\` may be left out and \`x...\` repeats.
+test('a missing function says so when it is called, and where', () => {
+  const missing = functions.describe().filter(({ isMissing }) => isMissing);
+  expect(missing.map(({ name }) => name)).toEqual(expect.arrayContaining(['groovy', 'distinctCountRawHLL']));
+  for (const { name, summary } of missing) {
+    const failure = { code: 'NOT_SUPPORTED', message: expect.stringContaining(summary), place: { start: 7 } };
+    expect(failureOf(`SELECT ${name}(status, 'x') FROM events`)).toMatchObject(failure);
+  }
+  expect(failureOf('SELECT percentileRawEst90MV(status) FROM events').code).toBe('NOT_SUPPORTED');
+});
 
-This page is made from the function registry, by \`npx vitest run tests/functions --update\`.
-`;
+test('a query fetches only the functions that it names, and none if they are core', async () => {
+  const own = createFunctionRegistry();
+  const fetchedBy = async (sql) => (await own.using(() => prepare(sql, { functions: own }))).fetched;
+  expect(await fetchedBy('SELECT upper(country), SUM(price) FROM events GROUP BY 1')).toEqual([]);
+  expect(own.scalar('urlPath')).toBeUndefined();
+  expect(await fetchedBy('SELECT urlPath(country) FROM events')).toEqual(['urlPath']);
+  expect(await fetchedBy('SELECT upper(country) FROM events')).toEqual([]);
+});
 
-function referencePage() {
-  const all = functions.describe();
-  const sections = [...new Set(all.map(({ family }) => family))].map((title) => {
-    const items = all
-      .filter(({ family }) => family === title)
-      .map(({ signatures, summary, aliases }) => {
-        const also = aliases.length > 0 ? ` Also named ${aliases.map((alias) => `\`${alias}\``).join(', ')}.` : '';
-        return `- ${signatures.map((signature) => `\`${signature}\``).join('\\\n  ')}\\\n  ${summary}${also}\n`;
-      });
-    return `\n## ${title}\n\n${items.join('')}`;
+test('a slip is matched against names that were not loaded yet', async () => {
+  const own = createFunctionRegistry();
+  const bound = own.using(() => prepare('SELECT geoToH4(1, 2, 3)', { functions: own }));
+  await expect(bound).rejects.toThrow('Did you mean geoToH3?');
+});
+
+test('a library is fetched for the first query that needs it, and again if that failed', async () => {
+  const own = createFunctionRegistry();
+  const fetchFactor = vi.fn().mockRejectedValueOnce(new Error('offline')).mockResolvedValue(3);
+  const library = new Library(fetchFactor);
+  await own.register({
+    title: 'Mine',
+    library,
+    scalars: [plain('scaled', 'x INT -> INT', '', (x) => x * library.content)],
   });
-  return INTRODUCTION + sections.join('');
-}
-
-test('the reference page is current', async () => {
-  await expect(referencePage()).toMatchFileSnapshot('../../docs/functions.md');
+  const valueOf = async (sql) =>
+    (await own.using(() => prepare(sql, { functions: own }))).result.plan.expressions[0].value;
+  expect(await valueOf("SELECT urlPort('//a:1')")).toBe(1);
+  expect(fetchFactor).not.toHaveBeenCalled();
+  await expect(valueOf('SELECT scaled(2)')).rejects.toMatchObject({ code: 'NETWORK' });
+  expect([await valueOf('SELECT scaled(2)'), await valueOf('SELECT scaled(3)')]).toEqual([6, 9]);
+  expect(fetchFactor).toHaveBeenCalledTimes(2);
 });
 
 test('a function added to one registry is known to it alone, and a name is taken once', async () => {

@@ -65,7 +65,7 @@ type PathFunction = (value: Json, argument?: number) => Json | undefined;
 function statistic(compute: (numbers: readonly number[]) => number): PathFunction {
   return (value) => {
     const numbers = (isJsonArray(value) ? value : []).flatMap((item) => numberTextOf(item) ?? []).map(Number);
-    return numbers.length === 0 ? undefined : new JsonNumber(formatDouble(compute(numbers)));
+    return numbers.length === 0 ? undefined : new JsonNumber(formatDouble(compute(numbers)), true);
   };
 }
 

@@ -19,7 +19,7 @@ interface Match {
 }
 
 /** Each `..` can multiply the matches by the depth, and each list of indexes by its length. */
-const MAX_MATCHES = 2 ** 22;
+const MAX_MATCHES = 2 ** 20;
 
 export function compileJsonPath(text: string): JsonPath {
   const path = parseJsonPath(text);

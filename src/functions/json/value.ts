@@ -3,7 +3,11 @@ import { badArgument } from '../definition.ts';
 
 /** A number whose spelling a double would lose: a long one, or one with an exponent or a zero at its end. */
 export class JsonNumber {
-  constructor(readonly text: string) {}
+  /** One that a path computed is written as it is. */
+  constructor(
+    readonly text: string,
+    readonly isComputed = false,
+  ) {}
 }
 
 /** A Map where a plain object would reorder the keys. */
@@ -78,6 +82,7 @@ export function numberTextOf(value: Json | undefined): string | undefined {
 
 /** Compact JSON. `respell` is given each number that is not written as an integer. */
 export function writeJson(value: Json, respell: (number: string) => string): string {
+  if (value instanceof JsonNumber && value.isComputed) return value.text;
   const number = numberTextOf(value);
   if (number !== undefined) return /^-?\d+$/.test(number) ? number : respell(number);
   if (isJsonArray(value)) return `[${value.map((item) => writeJson(item, respell)).join(',')}]`;

@@ -7,10 +7,7 @@ interface Subnet {
 }
 
 function parseAddress(text: string): number[] {
-  // Pinot reads a part with a leading zero as decimal, where the library would read it as octal.
-  const address = text.includes(':') ? text.trim() : text.trim().replace(/(?<!\d)0+(?=\d)/g, '');
-  if (ipaddr.IPv4.isValidFourPartDecimal(address) || ipaddr.IPv6.isValid(address))
-    return ipaddr.parse(address).toByteArray();
+  if (ipaddr.isValid(text.trim())) return ipaddr.parse(text.trim()).toByteArray();
   throw badArgument(`'${text.slice(0, 60)}' is not an IP address such as 192.0.2.7 or 2001:db8::7.`);
 }
 

@@ -17,12 +17,22 @@ import {
   type ScalarFunction,
 } from '../definition.ts';
 import { allLocations, compileJsonPath, type Location } from '../json/path.ts';
-import { isJsonArray, isJsonObject, memberOf, numberTextOf, readJson, writeJson, type Json } from '../json/value.ts';
+import { isJsonArray, isJsonObject, JsonNumber, memberOf, readJson, writeJson, type Json } from '../json/value.ts';
 import { typeNamed } from '../type-names.ts';
 
 // Pinot's jsonExtractScalar reads fractions as decimals, and its other functions read them as doubles.
-const asDecimal = (number: string): string => stripTrailingZeros(parseDecimal(number) ?? number);
 const asDouble = (number: string): string => formatDouble(Number(number));
+
+/** Java's spelling of a decimal with no zeros at its end, which is `8E+1` for 80.0. */
+function asDecimal(number: string): string {
+  const text = stripTrailingZeros(parseDecimal(number) ?? number);
+  const [, sign, whole, fraction = ''] = /^(-?)(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
+  if (!whole || text === '0' || !(fraction ? whole === '0' && fraction.startsWith('000000') : whole.endsWith('0')))
+    return text;
+  const digits = (whole + fraction).replace(/^0+/, '');
+  const exponent = digits.length - fraction.length - 1;
+  return `${sign}${stripTrailingZeros(`${digits[0]}.${digits.slice(1)}`)}E${exponent > 0 ? '+' : ''}${exponent}`;
+}
 
 /** A string is given without its quotes. */
 function textOf(value: Json, respell = asDouble): string {
@@ -38,12 +48,16 @@ function readerOf(path: Expr): (text: string, path: string) => NonNullable<Json>
   };
 }
 
+/** A regular expression in a path may run without end. */
+const isQuickFor = ([, path]: readonly Value[]): boolean => !(path as string).includes('=~');
+
 function converterTo(type: SqlType): (value: Json) => Scalar {
+  if (type === 'STRING' || type === 'JSON') return (value) => textOf(value, asDecimal);
   const [fromText, fromDouble] = [converterFor('STRING', type), converterFor('DOUBLE', type)];
-  const isText = type === 'STRING' || type === 'JSON';
+  const fromDigits = isNumeric(type) ? fromText : (digits: string): Value => fromDouble(Number(digits));
   return (value) => {
-    if (isText) return textOf(value, asDecimal);
-    return (typeof value === 'number' ? fromDouble(value) : fromText(numberTextOf(value) ?? textOf(value))) as Scalar;
+    if (typeof value === 'number') return fromDouble(value) as Scalar;
+    return (value instanceof JsonNumber ? fromDigits(value.text) : fromText(textOf(value))) as Scalar;
   };
 }
 
@@ -105,7 +119,7 @@ function lenient(names: string[], type: SqlType, fallback: Value, summary: strin
     names,
     signatures: [`json STRING, path STRING, [otherwise ${type}] -> ${type}`],
     summary,
-    givesPlaceholder: true,
+    isQuickFor,
     prepare: ({ args }) => {
       const [read, convert] = [readerOf(args[1]), type === 'STRING' ? textOf : converterTo(type)];
       return (text: string, path: string, otherwise: Value = fallback) => {
@@ -159,6 +173,7 @@ export const JSON_FUNCTIONS: FunctionFamily = {
         "The value at a [path](#json-paths), as a type such as `'LONG'` or `'STRING_ARRAY'`. A missing value is an " +
         'error, unless there is an `otherwise`, which may be NULL. A missing array is empty.',
       lower: lowerExtraction,
+      isQuickFor,
       prepare: extraction,
     },
     {
@@ -167,15 +182,17 @@ export const JSON_FUNCTIONS: FunctionFamily = {
       summary:
         "The places that a path matches, each like `$['a'][0]`; all of them for `'$..**'`. The options are like " +
         "`'maxDepth=2;dotNotation=true'`.",
+      isQuickFor,
       prepare: keyExtraction,
     },
-    lenient(['jsonPathString', 'jsonPath'], 'STRING', null, "The value at a path as text, else `otherwise` or ''."),
+    lenient(['jsonPathString', 'jsonPath'], 'STRING', null, 'The value at a path as text, else `otherwise` or null.'),
     lenient(['jsonPathLong'], 'LONG', -(2n ** 63n), 'The number at a path, else `otherwise` or the smallest LONG.'),
     lenient(['jsonPathDouble'], 'DOUBLE', NaN, 'The number at a path, else `otherwise` or NaN.'),
     {
       names: ['jsonPathArray', 'jsonPathArrayDefaultEmpty'],
       signatures: ['json STRING, path STRING -> STRING_ARRAY'],
       summary: 'The values at a path, each as text.',
+      isQuickFor,
       prepare: ({ args }) => {
         const read = readerOf(args[1]);
         return (text: string, path: string) => [read(text, path) ?? []].flat().map((item) => textOf(item));
@@ -185,18 +202,22 @@ export const JSON_FUNCTIONS: FunctionFamily = {
       names: ['jsonPathExists'],
       signatures: ['json STRING, path STRING -> BOOLEAN'],
       summary: 'Whether a path gives anything but null. As in Pinot, one that gives a list does, even an empty list.',
+      isQuickFor,
       prepare: ({ args }) => {
         const read = readerOf(args[1]);
         return (text: string, path: string) => read(text, path) !== undefined;
       },
     },
-    plain('isJson', 'text STRING -> BOOLEAN', 'Whether the text is JSON.', (s: string) => readJson(s) !== undefined),
+    plain(
+      'isJson',
+      'text STRING -> BOOLEAN',
+      'Whether the text is JSON or, as in Pinot, blank.',
+      (text: string) => text.trim() === '' || readJson(text) !== undefined,
+    ),
     {
       names: ['jsonFormat'],
       signatures: ['value ANY -> STRING'],
       summary: 'A value as JSON. Text gets quotes, even that of a JSON column, as in Pinot.',
-      lower: ([value], site) =>
-        value.kind === 'call' && value.type === 'JSON' ? castTo(value, 'STRING') : site.call(),
       prepare: formatter,
     },
     container('jsonStringToArray', 'an array', isJsonArray),

@@ -96,7 +96,7 @@ export const PREDICATES: FunctionFamily = {
         ),
     }),
     {
-      names: ['like'],
+      names: ['like', 'likeVar'],
       signatures: [
         'text STRING, pattern STRING, [escape const STRING] -> BOOLEAN',
         'texts STRING_ARRAY, pattern const STRING, [escape const STRING] -> BOOLEAN',

@@ -9,7 +9,9 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirr
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
+import { Compartment } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import type { FunctionDescription } from '../../base/function-description.ts';
 import type { TableSummary } from '../state/tables.ts';
 import type { Mark } from './mark.ts';
 import { pinotSql } from './sql-language.ts';
@@ -37,9 +39,14 @@ function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): b
 /** The little that the playground asks of CodeMirror. */
 export class CodeView {
   private readonly view: EditorView;
+  private readonly sql = new Compartment();
+  private functions: readonly FunctionDescription[] = [];
   private shownMarks = '[]';
 
-  constructor(parent: HTMLElement, setup: Setup) {
+  constructor(
+    parent: HTMLElement,
+    private readonly setup: Setup,
+  ) {
     const submit = (): boolean => {
       setup.onSubmit();
       return true;
@@ -57,7 +64,7 @@ export class CodeView {
           ...defaultKeymap,
           ...historyKeymap,
         ]),
-        setup.language === 'sql' ? [pinotSql(setup.tables), autocompletion({ icons: false })] : json(),
+        setup.language === 'sql' ? [this.sql.of(pinotSql(setup.tables, [])), autocompletion({ icons: false })] : json(),
         history(),
         lineNumbers(),
         closeBrackets(),
@@ -94,6 +101,12 @@ export class CodeView {
         marks.map((mark) => ({ ...mark, ...this.rangeOf(mark) })),
       ),
     );
+  }
+
+  setFunctions(functions: readonly FunctionDescription[]): void {
+    if (functions === this.functions) return;
+    this.functions = functions;
+    this.view.dispatch({ effects: this.sql.reconfigure(pinotSql(this.setup.tables, functions)) });
   }
 
   insert(text: string): void {

@@ -1,5 +1,6 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
+import type { FunctionDescription } from '../../base/function-description.ts';
 import { define } from '../define.ts';
 import type { TableSummary } from '../state/tables.ts';
 import type { CodeView } from './code-view.ts';
@@ -28,6 +29,7 @@ export class Editor extends LitElement {
   @property({ attribute: false }) accessor marks: readonly Mark[] = [];
   /** What SQL completion offers. */
   @property({ attribute: false }) accessor tables: readonly TableSummary[] = [];
+  @property({ attribute: false }) accessor functions: readonly FunctionDescription[] = [];
   @state() private accessor view: CodeView | undefined;
   @state() private accessor hasFailed = false;
   @query('#mount') private accessor mount!: HTMLElement;
@@ -70,6 +72,7 @@ export class Editor extends LitElement {
 
   protected override updated(): void {
     this.view?.show(this.text, this.marks);
+    this.view?.setFunctions(this.functions);
   }
 
   protected override render(): TemplateResult {

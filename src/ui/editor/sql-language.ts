@@ -2,28 +2,37 @@ import type { Completion, CompletionContext, CompletionResult } from '@codemirro
 import { SQLDialect } from '@codemirror/lang-sql';
 import { syntaxTree } from '@codemirror/language';
 import type { Extension } from '@codemirror/state';
+import type { FunctionDescription } from '../../base/function-description.ts';
 import { quoteName } from '../../base/sql-names.ts';
 import { DATA_TYPES } from '../../base/types.ts';
 import type { TableSummary } from '../state/tables.ts';
 
-const KEYWORDS =
-  'select distinct from where group by having order asc desc nulls first last limit offset as and or not in is ' +
-  'between like case when then else end cast filter explain plan for set';
-const FUNCTIONS =
-  'count sum min max avg distinctcount abs ceil floor round round_decimal sqrt lower upper length trim ' +
-  'substr concat replace coalesce nullif now datetrunc year month dayofweek hour';
+const KEYWORDS = `select distinct from where group by having order asc desc nulls first last limit offset as and or not
+  in is between like case when then else end cast filter explain plan for set with values join inner left right full
+  outer cross asof on using union intersect except all exists over partition rows range unbounded preceding following
+  current row unnest null true false interval`.split(/\s+/);
 
-const dialect = SQLDialect.define({
-  keywords: KEYWORDS,
-  builtin: FUNCTIONS,
-  types: DATA_TYPES.join(' ').toLowerCase(),
-  specialVar: '',
-});
+const KEYWORD_OFFERS: readonly Completion[] = KEYWORDS.map((word) => ({ label: word.toUpperCase(), boost: -1 }));
 
-const WORDS: readonly Completion[] = [
-  ...KEYWORDS.split(' ').map((word) => ({ label: word.toUpperCase(), boost: -2 })),
-  ...FUNCTIONS.split(' ').map((word) => ({ label: word.toUpperCase(), detail: 'function', boost: -1 })),
-];
+/** Each name that is no keyword, with its parameters but not their types. */
+function functionOffers(functions: readonly FunctionDescription[]): Completion[] {
+  return functions.flatMap(({ name, aliases, signatures: [signature] }) => {
+    const detail = signature.slice(name.length, signature.indexOf(' ->')).replace(/(?: const)? [A-Z_]+/g, '');
+    const labels = [name, ...aliases].filter((label) => !KEYWORDS.includes(label));
+    return labels.map((label) => ({ label, detail, boost: -2 }));
+  });
+}
+
+const inSnakeCase = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
+
+/** There are hundreds, so loose matching would find one for nearly any word. An underscore asks for that style. */
+function startingWith(word: string, offers: readonly Completion[]): Completion[] {
+  const fits = (label: string): boolean => label.toLowerCase().startsWith(word.toLowerCase());
+  return offers.flatMap((offer) => {
+    const label = [offer.label, inSnakeCase(offer.label)].find(fits);
+    return label ? [{ ...offer, label }] : [];
+  });
+}
 
 /** Tables after FROM; elsewhere, the columns of the tables that the SQL mentions, or of all until it mentions one. */
 function namesAt(sql: string, offset: number, tables: readonly TableSummary[]): Completion[] {
@@ -50,7 +59,11 @@ function inQuotes({ label, detail }: Completion): Completion {
   };
 }
 
-function complete(context: CompletionContext, tables: readonly TableSummary[]): CompletionResult | null {
+function complete(
+  context: CompletionContext,
+  tables: readonly TableSummary[],
+  functions: readonly Completion[],
+): CompletionResult | null {
   const sql = context.state.doc.toString();
   const node = syntaxTree(context.state).resolveInner(context.pos, -1);
   if (/String|Comment|Number/.test(node.name)) return null;
@@ -59,13 +72,22 @@ function complete(context: CompletionContext, tables: readonly TableSummary[]): 
   const word = context.matchBefore(/[\p{L}\p{N}_$]+/u);
   if (!word && !context.explicit) return null;
   const from = word?.from ?? context.pos;
-  const options = [...namesAt(sql, from, tables), ...WORDS];
+  const isCallable = !/(?:\b(?:as|from|join)\s+|\.)$/i.test(sql.slice(Math.max(0, from - 200), from));
+  const calls = isCallable ? startingWith(word?.text ?? '', functions) : [];
+  const options = [...namesAt(sql, from, tables), ...KEYWORD_OFFERS, ...calls];
   // A finished word is left alone, so that Enter after it starts a new line.
   const isFinished = options.some(({ label }) => label.toLowerCase() === word?.text.toLowerCase());
   return isFinished && !context.explicit ? null : { from, options };
 }
 
-export function pinotSql(tables: () => readonly TableSummary[]): Extension {
-  const autocomplete = (context: CompletionContext): CompletionResult | null => complete(context, tables());
-  return [dialect.language, dialect.language.data.of({ autocomplete })];
+export function pinotSql(tables: () => readonly TableSummary[], functions: readonly FunctionDescription[]): Extension {
+  const offers = functionOffers(functions);
+  const { language } = SQLDialect.define({
+    keywords: KEYWORDS.join(' '),
+    builtin: offers.map(({ label }) => `${label.toLowerCase()} ${inSnakeCase(label)}`).join(' '),
+    types: DATA_TYPES.join(' ').toLowerCase(),
+    specialVar: '',
+  });
+  const autocomplete = (context: CompletionContext): CompletionResult | null => complete(context, tables(), offers);
+  return [language, language.data.of({ autocomplete })];
 }

@@ -46,7 +46,14 @@ const frame = EditorView.theme({
   '.cm-tooltip.cm-tooltip-autocomplete > ul > li': { display: 'flex', alignItems: 'baseline', padding: '4px 10px' },
   '.cm-tooltip-autocomplete ul li[aria-selected]': { background: 'var(--tint)', color: 'var(--ink)' },
   '.cm-completionMatchedText': { color: 'var(--accent)', fontWeight: '600', textDecoration: 'none' },
-  '.cm-completionDetail': { marginLeft: 'auto', paddingLeft: '16px', color: 'var(--muted)', font: '11px var(--sans)' },
+  '.cm-completionDetail': {
+    overflow: 'hidden',
+    textOverflow: 'ellipsis',
+    marginLeft: 'auto',
+    paddingLeft: '16px',
+    color: 'var(--muted)',
+    font: '11px var(--sans)',
+  },
 });
 
 export const theme: Extension = [frame, syntaxHighlighting(highlights)];

@@ -1,4 +1,5 @@
 import { messageOf, TastevinError } from '../../base/errors.ts';
+import type { FunctionDescription } from '../../base/function-description.ts';
 import type { Database } from '../../client/database.ts';
 import { open } from '../../index.ts';
 import type { OpenOptions } from '../../protocol/api.ts';
@@ -7,6 +8,8 @@ import type { OpenOptions } from '../../protocol/api.ts';
 export class Session {
   status: 'closed' | 'opening' | 'open' | 'failed' = 'closed';
   failure = '';
+  /** For completion, which does without them until they come. */
+  functions: readonly FunctionDescription[] = [];
   private opening: Promise<Database> | undefined;
 
   constructor(
@@ -29,6 +32,7 @@ export class Session {
       this.status = 'open';
       database.onChange(onChange);
       onChange();
+      this.readFunctions(database).catch(() => undefined);
     } catch (error) {
       if (this.opening !== opening) return;
       this.status = 'failed';
@@ -42,6 +46,11 @@ export class Session {
     this.opening?.then((database) => database.close()).catch(() => undefined);
     this.opening = undefined;
     this.status = 'closed';
+  }
+
+  private async readFunctions(database: Database): Promise<void> {
+    this.functions = (await database.functions()).filter(({ isMissing }) => !isMissing);
+    this.changed();
   }
 }
 

@@ -146,6 +146,7 @@ export function consolePane(state: PlaygroundState, isShown: boolean): TemplateR
         .text=${sql.sql}
         .marks=${errorMarks(sql)}
         .tables=${state.tables.list ?? []}
+        .functions=${state.session.functions}
         ${ref(attach)}
         @edit=${(event: CustomEvent<string>) => sql.edit(event.detail)}
         @submit=${() => sql.run()}

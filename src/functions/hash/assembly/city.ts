@@ -50,7 +50,7 @@ function absorbBlocks(at: usize, length: u32): void {
 function upTo64(at: usize, length: u32): u64 {
   const end = at + length;
   const m = K2 + u64(length) * 2;
-  if (length == 0) return K2;
+  if (length === 0) return K2;
   if (length < 4) {
     const low = u64(load<u8>(at)) + (u64(load<u8>(at + (length >> 1))) << 8);
     return fold((low * K2) ^ ((u64(load<u8>(end - 1)) * 4 + length) * K0)) * K2;
