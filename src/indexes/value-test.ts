@@ -50,6 +50,10 @@ export function passingRuns(test: ValueTest, entries: Column): number[] {
     }
     return start < end ? [start, end] : [];
   }
+  if (test.values.length === 1) {
+    const run = searchEntries(entries, test.values[0]);
+    return run[0] < run[1] ? run : [];
+  }
   const runs: number[] = [];
   for (const [start, end] of test.values.map((value) => searchEntries(entries, value)).sort((a, b) => a[0] - b[0])) {
     if (start === end) continue;

@@ -6,11 +6,14 @@ interface Entry {
   readonly value: Promise<unknown>;
   readonly segmentIds: readonly string[];
   holders: number;
+  /** When it was last asked for, by the cache's own count. */
+  usedAt: number;
 }
 
 /** Things read or derived from segments, kept in the heap until it needs the room. The least recently used go first. */
 export class ColumnCache {
   readonly #entries = new Map<string, Entry>();
+  #clock = 0;
 
   constructor(private readonly heap: Heap) {
     heap.reclaim = (): boolean => this.#evictOne();
@@ -19,8 +22,7 @@ export class ColumnCache {
   /** The value under `key`, built if it is not there. It stays until `holder` is reset. */
   hold<T>(key: string, segmentIds: readonly string[], holder: Arena, build: (arena: Arena) => Promise<T>): Promise<T> {
     const entry = this.#entries.get(key) ?? this.#start(key, segmentIds, build);
-    this.#entries.delete(key);
-    this.#entries.set(key, entry);
+    entry.usedAt = this.#clock++;
     entry.holders++;
     holder.onReset(() => entry.holders--);
     return entry.value as Promise<T>;
@@ -36,7 +38,8 @@ export class ColumnCache {
   #start(key: string, segmentIds: readonly string[], build: (arena: Arena) => Promise<unknown>): Entry {
     const arena = new Arena(this.heap);
     // The build holds its own entry, since those who asked for it may give up first.
-    const entry: Entry = { arena, segmentIds, holders: 1, value: build(arena) };
+    const entry: Entry = { arena, segmentIds, holders: 1, usedAt: 0, value: build(arena) };
+    this.#entries.set(key, entry);
     entry.value.then(
       () => entry.holders--,
       () => this.#drop(key, entry),
@@ -45,12 +48,12 @@ export class ColumnCache {
   }
 
   #evictOne(): boolean {
-    for (const [key, entry] of this.#entries) {
-      if (entry.holders > 0) continue;
-      this.#drop(key, entry);
-      return true;
+    let oldest: [string, Entry] | undefined;
+    for (const pair of this.#entries) {
+      if (pair[1].holders === 0 && pair[1].usedAt < (oldest?.[1].usedAt ?? Infinity)) oldest = pair;
     }
-    return false;
+    if (oldest) this.#drop(...oldest);
+    return oldest !== undefined;
   }
 
   #drop(key: string, entry: Entry): void {

@@ -7,56 +7,66 @@ import type { SegmentScan } from '../planning/steps.ts';
 import type { Batch } from '../vectors/batch.ts';
 import { importValidity } from '../vectors/columns.ts';
 import type { Vector } from '../vectors/vector.ts';
-import type { IndexLookup, Lookup, SegmentLookups } from './lookup.ts';
+import type { IndexLookup, Lookup } from './lookup.ts';
 import { isEmpty, NO_ROW, RowSets, type RowSet } from './row-set.ts';
 
-/** The rows of a segment that its indexes leave to scan. */
-export interface Selection {
-  readonly isEmpty: boolean;
-  batches(vectors: readonly Vector[], scratch: Arena): Iterable<Batch>;
-}
+export { isEmpty };
 
 /** A column in the heap. It gives views, which are good until the next allocation. */
 type HeldColumn = () => Column;
 
-/** Undefined if the segment is ruled out. The rows, and the indexes they came from, stay until `holder` is reset. */
-export async function selectRows(
-  segment: SegmentScan,
-  { probe, rows }: SegmentLookups,
-  holder: Arena,
-  columns: SegmentColumns,
-): Promise<Selection | undefined> {
-  const { id, name, rowCount, position } = segment;
-  const sets = new RowSets(rowCount, holder);
-  const hold = <T>(part: PartMeta, form: string, keep: (column: Column, arena: Arena) => T): Promise<T> =>
-    columns.buffers({ id, name, rowCount: part.rowCount }, part, form, holder, keep);
+/** Works out lookups in one segment. The rows, and the indexes that they came from, stay until `holder` is reset. */
+export class RowFinder {
+  readonly #sets: RowSets;
 
-  async function fromIndex({ index, lookup, parts }: IndexLookup): Promise<RowSet> {
-    if (!kindNamed(index)) await loadKinds([index]);
-    const held: [string, HeldColumn][] = [];
-    for (const key in parts) held.push([key, await hold(parts[key], Object.keys(parts[key].buffers).join(), copyIn)]);
-    const open = { rowCount, parts: {} as Record<string, Column> };
-    for (const [key, view] of held) open.parts[key] = view();
-    const kind = kindNamed(index);
-    if (kind.rows) return sets.adopt(kind.rows(lookup, open));
-    return kind.rulesOut!(lookup, open) ? NO_ROW : sets.all;
+  constructor(
+    private readonly segment: SegmentScan,
+    private readonly holder: Arena,
+    private readonly columns: SegmentColumns,
+  ) {
+    this.#sets = new RowSets(segment.rowCount, holder);
   }
 
-  async function evaluate(lookup: Lookup): Promise<RowSet> {
-    if (lookup.kind === 'index') return fromIndex(lookup);
-    if (lookup.kind === 'nonNull') return { form: 'mask', address: await hold(lookup.column, 'mask', importValidity) };
-    if (lookup.kind === 'not') return sets.not(await evaluate(lookup.args[0]));
+  find(lookup: Lookup): Promise<RowSet> {
+    return lookup.kind === 'index' ? this.#fromIndex(lookup) : this.#combined(lookup);
+  }
+
+  batches(rows: RowSet, vectors: readonly Vector[], scratch: Arena): Iterable<Batch> {
+    return this.#sets.batches(rows, vectors, scratch, this.segment.position);
+  }
+
+  async #combined(lookup: Exclude<Lookup, IndexLookup>): Promise<RowSet> {
+    const sets = this.#sets;
+    if (lookup.kind === 'nonNull')
+      return { form: 'mask', address: await this.#hold(lookup.column, 'mask', importValidity) };
+    if (lookup.kind === 'not') return sets.not(await this.find(lookup.args[0]));
     let set = lookup.kind === 'and' ? sets.all : NO_ROW;
     for (const arg of lookup.args) {
-      if (lookup.kind === 'or') set = sets.or(set, await evaluate(arg));
-      else if (!isEmpty(set)) set = sets.and(set, await evaluate(arg));
+      if (lookup.kind === 'or') set = sets.or(set, await this.find(arg));
+      else if (!isEmpty(set)) set = sets.and(set, await this.find(arg));
     }
     return set;
   }
 
-  if (probe && isEmpty(await evaluate(probe))) return undefined;
-  const set = rows ? await evaluate(rows) : sets.all;
-  return { isEmpty: isEmpty(set), batches: (vectors, scratch) => sets.batches(set, vectors, scratch, position) };
+  async #fromIndex({ index, lookup, parts }: IndexLookup): Promise<RowSet> {
+    if (!kindNamed(index)) await loadKinds([index]);
+    const held: Record<string, HeldColumn> = {};
+    for (const key in parts) {
+      const { ids, listOffsets, validity } = parts[key].buffers;
+      held[key] = await this.#hold(parts[key], (ids ?? listOffsets ?? validity) ? 'rows' : 'entries', copyIn);
+    }
+    const views: Record<string, Column> = {};
+    for (const key in held) views[key] = held[key]();
+    const kind = kindNamed(index);
+    const open = { rowCount: this.segment.rowCount, parts: views };
+    if (kind.rows) return this.#sets.adopt(kind.rows(lookup, open));
+    return kind.rulesOut!(lookup, open) ? NO_ROW : this.#sets.all;
+  }
+
+  #hold<T>(part: PartMeta, form: string, keep: (column: Column, arena: Arena) => T): Promise<T> {
+    const { id, name } = this.segment;
+    return this.columns.buffers({ id, name, rowCount: part.rowCount }, part, form, this.holder, keep);
+  }
 }
 
 function copyIn(column: Column, arena: Arena): HeldColumn {

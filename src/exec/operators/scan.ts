@@ -2,7 +2,7 @@ import type { Expr } from '../../expr/expression.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import type { ScanColumn } from '../../plan/plan.ts';
 import { createCompiler } from '../evaluate/compile.ts';
-import type { Evaluator } from '../evaluate/evaluator.ts';
+import type { Compiler, Evaluator } from '../evaluate/evaluator.ts';
 import type { ScanStep, SegmentScan } from '../planning/steps.ts';
 import { Batch } from '../vectors/batch.ts';
 import { constantOf } from '../vectors/columns.ts';
@@ -66,16 +66,19 @@ async function openSegment(
   context: QueryContext,
 ): Promise<OpenSegment | undefined> {
   const { rowCount, position, lookups } = segment;
-  if (!lookups) {
-    const vectors = await readSegment(step, segment, holder, context);
-    return (scratch) => Batch.cut(vectors, 0, rowCount, scratch, position);
+  if (lookups) {
+    const { RowFinder, isEmpty } = (indexes ??= await import('../indexes/select.ts'));
+    const finder = new RowFinder(segment, holder, context.columns);
+    if (lookups.probe && isEmpty(await finder.find(lookups.probe))) return undefined;
+    if (lookups.rows) {
+      const rows = await finder.find(lookups.rows);
+      if (isEmpty(rows)) return () => [];
+      const vectors = await readSegment(step, segment, holder, context);
+      return (scratch) => finder.batches(rows, vectors, scratch);
+    }
   }
-  indexes ??= await import('../indexes/select.ts');
-  const rows = await indexes.selectRows(segment, lookups, holder, context.columns);
-  if (!rows) return undefined;
-  if (rows.isEmpty) return () => [];
   const vectors = await readSegment(step, segment, holder, context);
-  return (scratch) => rows.batches(vectors, scratch);
+  return (scratch) => Batch.cut(vectors, 0, rowCount, scratch, position);
 }
 
 /** Settles only when every read has, so that none outlives the dictionaries it uses. */
@@ -85,17 +88,21 @@ async function readSegment(
   holder: Arena,
   { columns, sharedDictionaries }: QueryContext,
 ): Promise<Vector[]> {
-  const vectors: Vector[] = [];
-  const reads = segment.reads.map(async ({ index, stored }) => {
+  const { reads } = segment;
+  const arrivals = reads.map(({ index, stored }) => {
     const wanted = step.columns[index];
+    if (!stored) return new Promise<Vector>((give) => give(unstored(wanted, segment, holder)));
     const table = sharedDictionaries.get(step.sharedAs.get(index) ?? -1);
-    if (!stored) vectors[index] = unstored(wanted, segment, holder);
-    else if (table)
-      vectors[index] = codedOf(await columns.sharedIds(segment, stored, table.source, holder), table.dictionary);
-    else vectors[index] = await columns.vector(segment, stored, wanted, holder);
+    if (!table) return columns.vector(segment, stored, wanted, holder);
+    return columns.sharedIds(segment, stored, table.source, holder).then((ids) => codedOf(ids, table.dictionary));
   });
-  await Promise.allSettled(reads);
-  await Promise.all(reads);
+  const vectors: Vector[] = [];
+  try {
+    (await Promise.all(arrivals)).forEach((vector, at) => (vectors[reads[at].index] = vector));
+  } catch (error) {
+    await Promise.allSettled(arrivals);
+    throw error;
+  }
   return vectors;
 }
 
@@ -111,7 +118,7 @@ function compileFilters(
 ): (conditions: readonly number[]) => Evaluator | undefined {
   const { arena, functions, counters } = context;
   const onRowsTested = (count: number): void => void (counters.numEntriesScannedInFilter += count);
-  const compiler = createCompiler({ arena, functions, onRowsTested });
+  let compiler: Compiler | undefined;
   const compiled = new Map<string, Evaluator>();
   return (conditions) => {
     if (conditions.length === 0) return undefined;
@@ -119,6 +126,7 @@ function compileFilters(
     if (!compiled.has(key)) {
       const args = conditions.map((index) => step.conditions[index]);
       const predicate: Expr = args.length === 1 ? args[0] : { kind: 'and', type: 'BOOLEAN', args };
+      compiler ??= createCompiler({ arena, functions, onRowsTested });
       compiled.set(key, compiler.condition(predicate, false));
     }
     return compiled.get(key);
