@@ -185,7 +185,7 @@ export function randomSearch(random: Random): string {
     () => [`${random.pick(['*ox', '?ed', '*'])} AND ${randomQuery(random)}`, 'allowLeadingWildcard=true'],
     () => [randomQuery(random), `parser=MATCH,minimumShouldMatch=${random.pick(['2', '-1', '70%', '-30%'])}`],
     () => [
-      `${randomWords(random)} ${random.pick(['box', 'gr', 'red'])}`,
+      `${randomWords(random)} ${random.pick(['fox', 'gr', 'bo', 'late'])}`,
       `parser=MATCHPHRASE,slop=${random.below(3)},inOrder=${flag()},enablePrefixMatch=${flag()}`,
     ],
     () => [
