@@ -107,6 +107,8 @@ describe('limits', () => {
     ['subqueries side by side', `SELECT ${list(5000, (i) => `(SELECT ${i})`).join()}`],
     ['chains around subqueries', nest(30, (sql) => `SELECT (${sql})${'+1'.repeat(200)}`, 'SELECT 1')],
     ['windows', `SELECT ${list(5000, (i) => `rank() OVER (ORDER BY ts + ${i})`).join()} FROM events`],
+    ['a window that is based on itself', 'SELECT rank() OVER w FROM events WINDOW w AS (w)'],
+    ['subqueries in ON', nest(25, (sql) => `SELECT 1 FROM events LEFT JOIN both ON EXISTS (${sql})`, 'SELECT 1')],
     ['arguments', `SELECT ARRAY[${list(10_001, String).join()}]`],
   ])('refuses too much: %s', (_, sql) => {
     expect(failureOf(sql).code).toBe('LIMIT_EXCEEDED');

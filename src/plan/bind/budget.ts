@@ -11,6 +11,7 @@ interface Extent {
 }
 
 const LEAF: Extent = { size: 1, depth: 0 };
+const MAX_TRIALS = 1000;
 const MAX_STEPS = 10_000;
 const MAX_PLAN_DEPTH = 300;
 
@@ -20,6 +21,7 @@ export class SizeBudget {
   private readonly planExtents = new WeakMap<Plan, Extent & { readonly steps: number }>();
   private spent = 0;
   private depth = 0;
+  private trials = 0;
 
   /** Calls nest across subqueries, which the parser measures one by one. */
   within<T>(span: Span, bind: () => T): T {
@@ -27,6 +29,16 @@ export class SizeBudget {
     const result = bind();
     this.depth--;
     return result;
+  }
+
+  /** For a subquery that is bound twice, and so all that is nested in it. */
+  countTrial(span: Span): void {
+    if (++this.trials <= MAX_TRIALS) return;
+    throw errorAt(
+      span,
+      'LIMIT_EXCEEDED',
+      'Too many subqueries are nested in the ON of outer joins. Move some to FROM.',
+    );
   }
 
   /** A subquery may stand in several places, as WITH makes it, and counts in each. */

@@ -86,6 +86,7 @@ function withSubqueries(
   const binders = sides.map((side) => new RowBinder(side, context));
   const values = new Map<CallSyntax, { side: number; value: Expr }>();
   for (const call of findCalls(on ? [on] : [], needsJoin)) {
+    context.budget.countTrial(call);
     const both = paired(...sides);
     const scope = rowScope(both, context);
     const read = new Set<number>();

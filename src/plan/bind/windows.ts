@@ -5,7 +5,7 @@ import { fingerprint, type Expr } from '../../expr/expression.ts';
 import type { WindowFunction } from '../../expr/window.ts';
 import { badArgument } from '../../functions/definition.ts';
 import { matchSignature } from '../../functions/signature.ts';
-import { mapParts, makeCall } from '../../sql/limits.ts';
+import { checkNesting, makeCall, mapParts } from '../../sql/limits.ts';
 import { errorAt, placed } from '../../sql/place.ts';
 import { findCalls, type CallSyntax, type Select, type Syntax, type WindowSpec } from '../../sql/syntax.ts';
 import type { Window } from '../plan.ts';
@@ -19,6 +19,7 @@ import { listing, suggestion } from './suggest.ts';
 import type { SyntaxIds } from './syntax-ids.ts';
 import { LOWERINGS } from './window-functions.ts';
 
+const MAX_CALLS = 1000;
 const texts = new WeakMap<WindowFunction, string>();
 
 /** Writes out the windows that an expression names. */
@@ -28,15 +29,15 @@ export function withNamedWindows(syntax: Syntax, windows: Select['windows']): Sy
   let { over } = call;
   for (let steps = 0; over?.base !== undefined; steps++) {
     const base: WindowSpec | undefined = windows?.get(over.base.toLowerCase());
-    const names = [...(windows?.keys() ?? [])];
+    checkNesting(steps, over);
     if (!base) {
+      const names = [...(windows?.keys() ?? [])];
       const remedy =
         suggestion(over.base, names) ??
         (names.length > 0 ? `The windows are ${listing(names)}.` : 'Define it with WINDOW.');
       throw errorAt(over, 'SQL_VALIDATION', `There is no window ${over.base}. ${remedy}`);
     }
     if (
-      steps > names.length ||
       over.partitionBy.length > 0 ||
       (over.orderBy.length > 0 && base.orderBy.length > 0) ||
       (over.frame && base.frame)
@@ -61,6 +62,8 @@ export function bindWindows(
   context: QueryContext,
 ): void {
   const calls = findCalls(roots, ({ over }) => over !== undefined);
+  if (calls.length > MAX_CALLS)
+    throw errorAt(calls[MAX_CALLS], 'LIMIT_EXCEEDED', `A SELECT may have at most ${MAX_CALLS} window functions.`);
   // Those that sort alike come together, and share a node.
   for (const call of calls.sort((a, b) => ids.ofWindow(a.over!) - ids.ofWindow(b.over!))) {
     if (!results.has(ids.of(call)))
