@@ -35,13 +35,13 @@ export const ACROSS_ROWS: FunctionFamily = {
     windowed('nth_value', 'x ANY, n const INT -> the type of x', 'The value in row `n` of the frame, from 1.'),
     planned(
       'lookUp',
-      'table const STRING, column const STRING, key const STRING, value SCALAR, [more SCALAR...] -> the type of the column',
+      'table const STRING, column const STRING, key const STRING, value SCALAR, [more SCALAR...] -> its type',
       "A column of the dimension table's row with that primary key, or else the column's default null value.",
       'can only be used in a query.',
     ),
     planned(
       'gapfill',
-      'time SCALAR, format const STRING, start const STRING, end const STRING, bucket const STRING, more ANY... -> the type of time',
+      'time SCALAR, format const STRING, from const STRING, to const STRING, size const STRING, more ANY... -> its type',
       'Adds a row for each bucket of time in which a series has none.',
       'must be a whole item of SELECT, and the only one of its kind there.',
     ),

@@ -39,7 +39,7 @@ export interface CallSyntax extends Span {
   readonly order?: readonly OrderItem[];
   readonly over?: WindowSpec;
   readonly ignoresNulls?: boolean;
-  /** Set for a subquery. The name is then `select`, `exists`, or the comparison that the arguments make with ANY row. */
+  /** Set for a subquery. The name is then `select`, `exists`, or how the arguments compare with ANY row. */
   readonly query?: Query;
   /** How many calls are nested here, this one included. */
   readonly depth: number;

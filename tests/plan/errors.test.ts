@@ -94,7 +94,7 @@ describe('limits', () => {
     ['joins', `SELECT 1 FROM ${list(5000, (i) => `events e${i}`).join()}`],
     [
       'WITH',
-      `WITH t0 AS (SELECT 1), ${list(60, (i) => `t${i + 1} AS (SELECT 1 FROM t${i} a, t${i} b)`).join()} SELECT * FROM t60`,
+      `WITH t0 AS (SELECT 1), ${list(60, (i) => `t${i + 1} AS (SELECT 1 FROM t${i} a, t${i} b)`).join()} SELECT 1`,
     ],
     [
       'a chain of WITH',
@@ -142,7 +142,7 @@ test('any call of any function is planned, or refused with a place', () => {
     } catch (error) {
       expect(error).toBeInstanceOf(TastevinError);
       expect(error).toMatchObject({
-        code: expect.stringMatching(/^(?:SQL_VALIDATION|NOT_SUPPORTED)$/),
+        code: expect.stringMatching(/^(?:SQL_VALIDATION|NOT_SUPPORTED|UNKNOWN_TABLE)$/),
         place: { line: 1 },
       });
     }

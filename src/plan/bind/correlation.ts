@@ -188,7 +188,7 @@ export class Correlation {
     return counted;
   }
 
-  /** The results of sparse totals on the right of a left join, with their values over no rows where those are missing. */
+  /** The results of sparse totals on the right of a left join, as over no rows where they are missing. */
   private padded({ aggregations }: Aggregate, first: number): Expr[] {
     const isMissing = isNull(column('LONG', first + aggregations.length));
     return aggregations.map((aggregation, i) => {

@@ -10,7 +10,7 @@ import { canonicalName } from '../../functions/registry.ts';
 import { nanosIn } from '../../functions/time/epoch-units.ts';
 import { parseGranularity } from '../../functions/time/format-spec.ts';
 import { errorAt } from '../../sql/place.ts';
-import type { CallSyntax, Syntax } from '../../sql/syntax.ts';
+import { readsNoColumn, type CallSyntax, type Syntax } from '../../sql/syntax.ts';
 import type { Plan } from '../plan.ts';
 import { columnsOf, crossJoin, distinct, filtered, project } from '../shape.ts';
 import type { QueryContext, Relation } from './context.ts';
@@ -37,7 +37,7 @@ export function fillGaps(relation: Relation, call: CallSyntax, time: number, con
   const texts = call.args
     .slice(1)
     .filter((arg) => !isCallOf('fill', arg) && !isCallOf('timeserieson', arg))
-    .map((arg) => constantOf(binder.bind(arg)));
+    .map((arg) => (readsNoColumn(arg) ? constantOf(binder.bind(arg)) : undefined));
   if (texts.length < 4 || texts.length > 5 || texts.some((text) => text === undefined || text === null))
     throw badArgument(USAGE);
   const [format, from, to, bucket, reported = bucket] = texts.map(String);

@@ -56,7 +56,8 @@ export class RowBinder extends ExpressionBinder {
     const { plan, columns } = this.query.bindQuery(call.query!, correlation.context);
     const wanted = Math.max(1, operands.length);
     if (call.name !== 'exists' && columns.length !== wanted) {
-      const message = `This subquery must give ${wanted === 1 ? 'one column' : `${wanted} columns`}, but gives ${columns.length}.`;
+      const count = wanted === 1 ? 'one column' : `${wanted} columns`;
+      const message = `This subquery must give ${count}, but gives ${columns.length}.`;
       throw errorAt(call.query!, 'SQL_VALIDATION', message);
     }
     if (operands.length > 1 && call.name !== '=')
