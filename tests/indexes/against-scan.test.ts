@@ -19,7 +19,7 @@ const COLUMNS = {
   flag: { dataType: 'BOOLEAN', of: (n) => n % 3 === 0, sql: String },
   at: { dataType: 'TIMESTAMP', of: (n) => START + (n * DAY) / 4, sql: String },
   rising: { dataType: 'INT', of: (n) => n, sql: String },
-  tags: { dataType: 'STRING', singleValueField: false, of: (n) => `t${n % 9}`, sql: quoted },
+  tags: { dataType: 'STRING', of: (n) => `t${n % 9}`, sql: quoted },
 };
 const NAMES = Object.keys(COLUMNS);
 const SINGLES = NAMES.filter((name) => name !== 'tags');
@@ -27,7 +27,7 @@ const SCHEMA = {
   enableColumnBasedNullHandling: true,
   dimensionFieldSpecs: [
     { name: 'id', dataType: 'INT' },
-    ...Object.entries(COLUMNS).map(([name, { of: _, sql: __, ...spec }]) => ({ name, ...spec })),
+    ...Object.entries(COLUMNS).map(([name, { dataType }]) => ({ name, dataType, singleValueField: name !== 'tags' })),
   ],
 };
 const GRANULARITIES = ['MILLISECOND', 'HOUR', 'DAY', 'WEEK', 'MONTH', 'YEAR'];
