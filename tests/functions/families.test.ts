@@ -27,7 +27,6 @@ describe('a JSON path', () => {
     ['$.items[?(@.n > $.least)].k', '["b"]'],
     ['$.items[?(!@.tags || @.n == 9)].k', '["b"]'],
     ["$.items[?(@.k nin ['a'] && @.n == '5')].n", '[5]'],
-    ['$.items[?(@.k =~ /A/i)].n', '[1]'],
     ['$.items[?(@.tags size 1)].n', '[1]'],
     ['$.items.length()', '2'],
     ['$..n.sum()', '6.0'],

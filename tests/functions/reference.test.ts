@@ -39,7 +39,8 @@ function missingEntry([reason, group]) {
 }
 
 function referencePage() {
-  const families = groupBy(functions.describe(), ({ family }) => family);
+  const isScalar = ([, [first]]) => Number(first.kind === 'scalar');
+  const families = groupBy(functions.describe(), ({ family }) => family).toSorted((a, b) => isScalar(a) - isScalar(b));
   const sections = families.map(([title, members]) => {
     const entries = groupBy(members, ({ summary }) => summary).map(members[0].isMissing ? missingEntry : entry);
     const lead = members[0].isMissing

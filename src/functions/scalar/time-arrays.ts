@@ -63,7 +63,8 @@ const FORMS: readonly (readonly [names: readonly string[], ...signatures: string
   [['timezoneHour', 'timezoneMinute'], 'zones STRING_ARRAY -> INT_ARRAY', 'zone STRING, times LONG_ARRAY -> INT_ARRAY'],
   [
     ['dateTrunc'],
-    'unit const STRING, times LONG_ARRAY, [inUnit const STRING], [zone const STRING], [outUnit const STRING] -> LONG_ARRAY',
+    'unit const STRING, times LONG_ARRAY, [inUnit const STRING], [zone const STRING], [outUnit const STRING]' +
+      ' -> LONG_ARRAY',
   ],
   [['dateAdd', 'timestampAdd'], 'unit const STRING, amount LONG, times LONG_ARRAY -> LONG_ARRAY'],
   [['dateDiff', 'timestampDiff'], 'unit const STRING, from LONG_ARRAY, to LONG -> LONG_ARRAY'],
@@ -86,7 +87,8 @@ const windowStart = (format: Expr): Expr => millisAs(column('LONG', 0), parseTim
 const WINDOW_HOP: ScalarFunction = {
   names: ['dateTimeConvertWindowHop'],
   signatures: [
-    'time SCALAR, from const STRING, to const STRING, hop const STRING, window const STRING -> LONG_ARRAY or STRING_ARRAY',
+    'time SCALAR, from const STRING, to const STRING, hop const STRING, window const STRING' +
+      ' -> LONG_ARRAY or STRING_ARRAY',
   ],
   summary: 'Like `dateTimeConvert`, but gives the start of each window that holds the time, the latest first.',
   lower: ([time, from, to, hop, window], site) =>

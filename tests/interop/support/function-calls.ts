@@ -182,7 +182,8 @@ export const CALLS = [
   ...each('arrayReverseInt arraySortInt arrayDistinctInt arraySumInt arraySumLong', '?(ints)'),
   ...each('arrayReverseString arraySortString arrayDistinctString', '?(words)'),
   ...each(
-    'ContainsInt IndexOfInt IndexesOfInt IndexesOfLong RemoveInt PushBackInt PushFrontDouble ElementAtInt ElementAtFloat',
+    'ContainsInt IndexOfInt IndexesOfInt IndexesOfLong RemoveInt PushBackInt PushFrontDouble ' +
+      'ElementAtInt ElementAtFloat',
     'array?(ints, n)',
   ),
   'arrayElementAtString(words, n)',
@@ -213,7 +214,8 @@ export const CALLS = [
   "timezoneHourMV('Europe/Paris', times)",
   ...each('WEEKS MONTHS YEARS', "timeConvert(ms, 'MILLISECONDS', '?')"),
   ...each(
-    '1:WEEKS:EPOCH 3:MONTHS:EPOCH TIMESTAMP EPOCH|HOURS|2 SIMPLE_DATE_FORMAT|yyyyMMddHH|PST SIMPLE_DATE_FORMAT|HHmm|IST',
+    '1:WEEKS:EPOCH 3:MONTHS:EPOCH TIMESTAMP EPOCH|HOURS|2 SIMPLE_DATE_FORMAT|yyyyMMddHH|PST ' +
+      'SIMPLE_DATE_FORMAT|HHmm|IST',
     "dateTimeConvert(ms, 'EPOCH', '?', '1:HOURS')",
   ),
   "dateTimeConvert(ms, 'EPOCH', 'EPOCH', '5:DAYS', 'America/New_York')",

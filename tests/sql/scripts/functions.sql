@@ -36,3 +36,8 @@ SELECT ST_Area(ST_Union(ST_GeomFromText(replace(replace('POLYGON ((a 0, b 0, b 2
 SELECT region, distinctCountRawHLL(name) FROM wines GROUP BY region
 ----
 ! NOT_SUPPORTED bytes of a sketch
+
+-- a pattern in a JSON path must match the whole text, and is left to the workers
+SELECT jsonPathString('["Ab","abc","a"]', '$[?(@ =~ /a./i)]')
+----
+["Ab"]

@@ -20,7 +20,7 @@ export function avalanche32(h: u32): u32 {
 }
 
 export const C1: u32 = 0xcc9e2d51;
-export const C2: u32 = 0x1b873593;
+const C2: u32 = 0x1b873593;
 
 export function scramble32(word: u32): u32 {
   return rotl<u32>(word * C1, 15) * C2;
