@@ -4,7 +4,8 @@ export function formatDouble(value: number): string {
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
   const size = Math.abs(value);
   if (size >= 1e-3 && size < 1e7) return withPoint(String(value));
-  const [digits, exponent] = value.toExponential().split('e');
+  // Java prints at least two digits, the nearest ones, which shows in the smallest values: 4.9E-324.
+  const [digits, exponent] = value.toExponential(size < 1e-322 ? 1 : undefined).split('e');
   return `${withPoint(digits)}E${Number(exponent)}`;
 }
 

@@ -18,6 +18,8 @@ export interface Dialect {
 export interface CallSite extends Dialect {
   /** The query's one reading of the clock, in epoch millis. */
   readonly now: number;
+  /** Whether it is computed from aggregates and group keys, and not from rows. */
+  readonly followsAggregation?: boolean;
   /** A call of this function's own body. Defaults: the signature's result type, and the converted arguments. */
   call(type?: SqlType, args?: readonly Expr[]): Expr;
 }
@@ -48,7 +50,7 @@ export type RowFunction = (...args: never[]) => Value;
 
 /** A function has a body (`apply` or `prepare`), or `lower` writes it in terms of others, or both. */
 export interface ScalarFunction extends Definition {
-  /** If not set, a null argument gives null. If set, it also sees a column's nulls when null handling is off. */
+  /** If not set, a null argument gives null. If set, its arguments keep their nulls even with null handling off. */
   readonly seesNulls?: true;
   /** Where its body gives null, a query gets the type's placeholder, as in Pinot: 0, '' or an empty array. */
   readonly givesPlaceholder?: true;

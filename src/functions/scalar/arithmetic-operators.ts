@@ -1,17 +1,17 @@
 import { arithmetic, literal } from '../../expr/build.ts';
 import { castTo, commonType, isInteger, numericOperand } from '../../expr/coerce.ts';
 import type { ArithmeticOperator, Expr } from '../../expr/expression.ts';
-import type { Dialect, FunctionFamily, ScalarFunction } from '../definition.ts';
+import type { CallSite, FunctionFamily, ScalarFunction } from '../definition.ts';
 
 /** The single-stage engine computes in doubles. The multi-stage one keeps the wider operand's type, as SQL does. */
-function compute(operator: ArithmeticOperator, a: Expr, b: Expr, { isMultistage }: Dialect): Expr {
+function compute(operator: ArithmeticOperator, a: Expr, b: Expr, { isMultistage, followsAggregation }: CallSite): Expr {
   const operands = [numericOperand(a), numericOperand(b)];
   const [left, right] = operands;
   const inType = (type: Expr['type']): Expr => arithmetic(operator, castTo(left, type), castTo(right, type));
   const common = commonType(operands);
   if (!isMultistage) {
-    // Pinot folds whole constants exactly, which `now() - 1000` relies on.
-    const isExact = operands.every((operand) => operand.kind === 'literal' && isInteger(operand.type));
+    // Pinot folds whole constants exactly, which `now() - 1000` relies on, and its broker computes `COUNT(*) + 1` alike.
+    const isExact = operands.every(({ kind, type }) => (followsAggregation || kind === 'literal') && isInteger(type));
     if (isExact && operator !== '/' && operator !== '%') return inType('LONG');
     const hasDecimal = operands.some((operand) => operand.type === 'BIG_DECIMAL' && operand.kind !== 'literal');
     return inType(hasDecimal && operator !== '%' ? 'BIG_DECIMAL' : 'DOUBLE');
@@ -32,7 +32,7 @@ function operator(symbol: ArithmeticOperator, names: readonly string[], summary:
 
 function chained(symbol: ArithmeticOperator, names: readonly string[], summary: string): ScalarFunction {
   // Halving keeps a long list from nesting deeply. Short ones go left to right, as in Pinot.
-  const combine = (args: readonly Expr[], site: Dialect): Expr => {
+  const combine = (args: readonly Expr[], site: CallSite): Expr => {
     if (args.length <= 16) return args.reduce((a, b) => compute(symbol, a, b, site));
     const half = args.length >> 1;
     return compute(symbol, combine(args.slice(0, half), site), combine(args.slice(half), site), site);

@@ -31,8 +31,7 @@ function extremeOf(name: string, sign: number, adjective: string): ScalarFunctio
   return {
     names: [name],
     signatures: ['a SCALAR, b SCALAR... -> the common type'],
-    summary: `The ${adjective} argument that is not null. In the multi-stage dialect, INT and FLOAT give a DOUBLE.`,
-    seesNulls: true,
+    summary: `The ${adjective} argument. In the multi-stage dialect, INT and FLOAT give a DOUBLE.`,
     lower: (args, site) => {
       const common = commonType(args);
       const type = site.isMultistage && (common === 'INT' || common === 'FLOAT') ? 'DOUBLE' : common;
@@ -43,10 +42,7 @@ function extremeOf(name: string, sign: number, adjective: string): ScalarFunctio
     },
     prepare: ({ type }) => {
       const compare = comparatorFor(type);
-      return (...values: (Scalar | null)[]) =>
-        values.reduce((best, value) =>
-          best === null || (value !== null && sign * compare(value, best) > 0) ? value : best,
-        );
+      return (...values: Scalar[]) => values.reduce((best, value) => (sign * compare(value, best) > 0 ? value : best));
     },
   };
 }

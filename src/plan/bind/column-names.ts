@@ -85,7 +85,7 @@ export function nameColumns(
     if (syntax.kind !== 'call') return `${spell(syntax)} = 'true'`;
     const { name, args } = syntax;
     if (name === 'and' || name === 'or') return `(${args.map(spellFilter).join(` ${name.toUpperCase()} `)})`;
-    if (name === 'not') return `NOT ${spellFilter(args[0])}`;
+    if (name === 'not') return `(NOT ${spellFilter(args[0])})`;
     if (name === 'is_true') return spellFilter(args[0]);
     const [subject, ...values] = args.map(spell);
     const words = name.replaceAll('_', ' ').toUpperCase();
@@ -93,8 +93,15 @@ export function nameColumns(
     if (name === 'is_null' || name === 'is_not_null') return `${subject} ${words}`;
     if (name === 'between') return `${subject} BETWEEN ${values.join(' AND ')}`;
     if (/^[<=>]+$/.test(name)) return `${subject} ${name.replace('<>', '!=')} ${values[0]}`;
+    if (name === 'like') return `regexp_like(${subject},'${likeAsRegexp(values[0].slice(1, -1))}','i')`;
     return /like$/i.test(name) ? spell(syntax) : `${spell(syntax)} = 'true'`;
   }
+}
+
+function likeAsRegexp(pattern: string): string {
+  const escaped = pattern.replace(/[$^.{}[\]()*+?|<>&/-]/g, '\\$&');
+  const open = `^${escaped}$`.replace(/^\^%+/, '').replace(/(^|%+)\$$/, '');
+  return open.replaceAll('_', '.').replaceAll('%', '.*');
 }
 
 function spellLiteral({ type, value }: Literal): string {

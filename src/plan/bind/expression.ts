@@ -23,6 +23,7 @@ export interface Scope {
   joined?(call: CallSyntax, binder: ExpressionBinder): Expr;
   /** The column that already holds an expression, such as a group key. */
   computed?(syntax: Syntax): Expr | undefined;
+  readonly followsAggregation?: boolean;
 }
 
 export function needsJoin(call: CallSyntax): boolean {
@@ -33,6 +34,8 @@ export function needsJoin(call: CallSyntax): boolean {
 export class ExpressionBinder {
   /** A call that stands in several places, as an alias makes it, is one expression. */
   private readonly calls = new Map<CallSyntax, Expr>();
+  /** The same, for calls bound to see nulls although null handling is off. */
+  private readonly callsWithNulls = new Map<CallSyntax, Expr>();
   private readonly folder: Folder;
 
   constructor(
@@ -71,7 +74,7 @@ export class ExpressionBinder {
     return syntax.kind === 'constant'
       ? bindConstant(syntax)
       : syntax.kind === 'call'
-        ? this.calls.get(syntax)
+        ? (this.calls.get(syntax) ?? this.callsWithNulls.get(syntax))
         : undefined;
   }
 
@@ -82,19 +85,20 @@ export class ExpressionBinder {
     const computed = this.scope.computed?.(syntax);
     if (computed) return computed;
     if (syntax.kind === 'name') return this.scope.column(syntax, wantsNulls);
-    const expr = this.calls.get(syntax) ?? placed(syntax, () => this.bindCall(syntax, mayBeSkipped));
-    this.calls.set(syntax, expr);
+    const calls = wantsNulls && !this.context.dialect.seesNulls ? this.callsWithNulls : this.calls;
+    const expr = calls.get(syntax) ?? placed(syntax, () => this.bindCall(syntax, wantsNulls, mayBeSkipped));
+    calls.set(syntax, expr);
     return expr;
   }
 
-  private bindCall(call: CallSyntax, mayBeSkipped: boolean): Expr {
+  private bindCall(call: CallSyntax, wantsNulls: boolean, mayBeSkipped: boolean): Expr {
     const { budget } = this.context;
-    const expr = budget.within(call, () => this.bindCallee(call, mayBeSkipped));
+    const expr = budget.within(call, () => this.bindCallee(call, wantsNulls, mayBeSkipped));
     budget.check(expr, call);
     return this.folder.fold(expr, mayBeSkipped);
   }
 
-  private bindCallee(call: CallSyntax, mayBeSkipped: boolean): Expr {
+  private bindCallee(call: CallSyntax, wantsNulls: boolean, mayBeSkipped: boolean): Expr {
     if (call.over) {
       const result = this.scope.window?.(call);
       if (result) return result;
@@ -108,7 +112,7 @@ export class ExpressionBinder {
     }
     if (this.context.functions.aggregate(call.name)) return this.scope.aggregate(call);
     const definition = scalarCalled(call, this.context);
-    const { seesNulls = false, isLazy = false } = definition;
+    const { seesNulls = wantsNulls, isLazy = false } = definition;
     const given = call.args.map((arg, i) => this.bindNode(arg, seesNulls, mayBeSkipped || (isLazy && i > 0)));
     return this.lowered(call.name, definition, given);
   }
@@ -118,6 +122,7 @@ export class ExpressionBinder {
     const site: CallSite = {
       ...this.context.dialect,
       now: this.context.now,
+      followsAggregation: this.scope.followsAggregation,
       call: (type = match.result as SqlType, args = match.args) => callOf(names[0], type, args),
     };
     return lower ? lower(match.args, site) : site.call();

@@ -131,6 +131,7 @@ function groupScope(source: Source, keys: Keys, aggregates: Aggregates, context:
       throw errorAt(name, 'SQL_VALIDATION', message);
     },
     aggregate: (call) => aggregates.calls.get(call)!.result,
+    followsAggregation: aggregates.calls.size > 0,
   };
 }
 

@@ -34,7 +34,7 @@ SELECT CASE WHEN id > 0 THEN id ELSE 1 / 0 END, COALESCE(id, 1 / 0) FROM wines W
 SELECT COALESCE(bottles, price, 0), NULLIF(id, 3), LEAST(bottles, id), GREATEST(name, 'C') FROM wines WHERE id IN (2, 3)
 ----
 6 | 2 | 2 | Chablis
-30 | NULL | 3 | C
+30 | NULL | NULL | C
 
 -- CAST
 SELECT CAST(price AS INT), CAST(-price AS BIGINT), CAST(price AS VARCHAR), id::DOUBLE / 2, CAST(organic AS INT), CAST(sold AS VARCHAR), CAST(name AS VARCHAR(3)), CAST(price / 3 AS DECIMAL(10, 2)) FROM wines WHERE id = 1

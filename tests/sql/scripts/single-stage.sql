@@ -69,3 +69,26 @@ SELECT i, doc FROM edges WHERE "a.b" = 7
 ----
 = i INT | doc JSON
 2147483647 | {"k":1}
+
+-- IS NULL and COALESCE find a null through an expression, and LEAST reads its default
+SELECT id, bottles + 1 IS NULL, COALESCE(ABS(bottles), -1), LEAST(bottles, id) FROM wines WHERE bottles * 2 IS NULL OR id = 1
+----
+1 | false | 12 | 1
+3 | true | -1 | -2147483648
+
+-- after aggregation, integers are added and multiplied as LONGs
+SELECT id + 1, COUNT(*) * 2, COUNT(*) / 2, SUM(id) + 1 FROM wines WHERE id = 1 GROUP BY id
+----
+= plus(id,'1') LONG | times(count(*),'2') LONG | divide(count(*),'2') DOUBLE | plus(sum(id),'1') DOUBLE
+2 | 2 | 0.5 | 2
+
+-- the name of a FILTER with NOT and LIKE
+SELECT COUNT(*) FILTER (WHERE name NOT LIKE 'b_%'), COUNT(*) FILTER (WHERE name LIKE '%.%y') FROM wines
+----
+= count(*) FILTER(WHERE (NOT regexp_like(name,'^b.','i'))) LONG | count(*) FILTER(WHERE regexp_like(name,'\..*y$','i')) LONG
+4 | 0
+
+-- the smallest double prints as in Java
+SELECT CAST(5e-324 * id AS VARCHAR) FROM wines WHERE id = 1
+----
+4.9E-324
