@@ -1,5 +1,5 @@
 // One Chromium with a profile on disk, and pages in it that each hold an engine.
-import { createReadStream, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
@@ -10,13 +10,16 @@ import { findChromium } from '../../scripts/find-chromium.mjs';
 const TYPES = { '.js': 'text/javascript', '.wasm': 'application/wasm' };
 const PAGE = '<!doctype html><input type="file" multiple><script type="module" src="/page/engines.js"></script>';
 
-async function serve(folders) {
+/** What DuckDB's threaded build needs, and most static hosts cannot send. */
+const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+
+async function serve(folders, headers = {}) {
   const server = createServer((request, response) => {
     const [, mount, ...rest] = new URL(request.url, 'http://localhost').pathname.split('/');
-    if (!mount) return response.writeHead(200, { 'content-type': 'text/html' }).end(PAGE);
+    if (!mount) return response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(PAGE);
     const file = folders[mount] && join(folders[mount], ...rest);
     if (!file || !statSync(file, { throwIfNoEntry: false })?.isFile()) return response.writeHead(404).end();
-    response.writeHead(200, { 'content-type': TYPES[extname(file)], 'cache-control': 'max-age=3600' });
+    response.writeHead(200, { 'content-type': TYPES[extname(file)], 'cache-control': 'max-age=3600', ...headers });
     createReadStream(file).pipe(response);
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
@@ -32,25 +35,27 @@ export async function launch() {
     logLevel: 'error',
     build: { lib, outDir: join(scratch, 'page') },
   });
-  const server = await serve({
+  const folders = {
     app: process.env.TASTEVIN_DIST ?? 'dist',
     page: join(scratch, 'page'),
     duckdb: 'node_modules/@duckdb/duckdb-wasm/dist',
-  });
+  };
+  const [plain, isolated] = [await serve(folders), await serve(folders, ISOLATION)];
   const context = await chromium.launchPersistentContext(join(scratch, 'profile'), {
     executablePath: findChromium(),
     args: ['--disable-background-networking'],
   });
   return {
     version: context.browser().version(),
-    /** A new page with the engine started. Each call gives `{ ms, value }`. */
-    async open(engine, options) {
+    /** A new page with the engine started, and `sql` answered if there is any. Most calls give `{ ms, value }`. */
+    async open(engine, options, sql) {
+      const server = engine === 'duckdb-threads' ? isolated : plain;
       const page = await context.newPage();
       await page.goto(`http://127.0.0.1:${server.address().port}/`);
       const call = (method, ...args) =>
         page.evaluate(([name, values]) => globalThis.bench[name](...values), [method, args]);
       return {
-        startMs: (await call('start', engine, options)).ms,
+        startMs: (await call('start', engine, options, sql)).ms,
         async load(path, table) {
           await page.setInputFiles('input', path);
           return call('load', table);
@@ -62,12 +67,27 @@ export async function launch() {
         query: (sql) => call('query', sql),
         profile: (sql) => call('profile', sql),
         addIndexes: (table, indexConfig) => call('addIndexes', table, indexConfig),
-        close: () => page.close(),
+        time: (sqls) => call('time', sqls),
+        longestTask: () => call('longestTask'),
+        /** If it `forgets`, the stored tables go too. */
+        async close({ forgets } = {}) {
+          this.longestTaskMs = await call('longestTask');
+          if (forgets) await call('forget');
+          await page.close();
+        },
       };
+    },
+    /** The most memory that any page's process has held, its workers included. Only Linux tells. */
+    async peakBytes() {
+      const session = await context.browser().newBrowserCDPSession();
+      const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+      const statuses = processInfo.flatMap(({ type, id }) => (type === 'renderer' ? [`/proc/${id}/status`] : []));
+      const peakOf = (path) => (existsSync(path) ? /VmHWM:\s*(\d+)/.exec(readFileSync(path, 'utf8'))?.[1] * 1024 : NaN);
+      return Math.max(...statuses.map(peakOf).filter(Boolean));
     },
     async close() {
       await context.close();
-      server.close();
+      for (const server of [plain, isolated]) server.close();
       rmSync(scratch, { recursive: true, force: true });
     },
   };

@@ -5,12 +5,17 @@ export const geometricMean = (values) => Math.exp(values.reduce((sum, x) => sum 
 /** Sums of doubles differ in their last digits with the order of adding; everything else must be equal. */
 function sameValue(a, b) {
   const isInexact = [a, b].some((value) => typeof value === 'number' && !Number.isSafeInteger(value));
-  if (isInexact && a !== null && b !== null) return Math.abs(Number(a) - Number(b)) <= 1e-9 * Math.abs(Number(b));
+  if (isInexact && a !== null && b !== null)
+    return Math.abs(Number(a) - Number(b)) <= 1e-9 * Math.max(Math.abs(Number(b)), 1e-6);
   return a === null || b === null ? a === b : String(a) === String(b);
 }
 
+/** By the first columns, which are the keys. */
+const inOrder = (rows) => rows.toSorted((a, b) => a.reduce((order, x, c) => order || (x > b[c]) - (x < b[c]), 0));
+
 /** Undefined if two answers are equal, row by row. */
-export function differenceOf(ours, theirs) {
+export function differenceOf(ours, theirs, isUnordered = false) {
+  if (isUnordered) return differenceOf(inOrder(ours), inOrder(theirs));
   if (ours.length !== theirs.length) return `${ours.length} rows against ${theirs.length}`;
   const at = ours.findIndex(
     (row, r) => row.length !== theirs[r].length || row.some((value, c) => !sameValue(value, theirs[r][c])),

@@ -1,12 +1,10 @@
 // Queries with and without an index, in Chromium: npm run bench:indexes -- [--rows N] [--seed N]
 // It exits with 1 if any answer differs.
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { availableParallelism, machine, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { availableParallelism, machine } from 'node:os';
 import { parseArgs } from 'node:util';
 import { launch } from './browser.mjs';
 import { differenceOf, markdownTable, median, millis, times } from './figures.mjs';
+import { workload } from './workloads.mjs';
 
 const [WARM_UPS, RUNS] = [10, 21];
 const { rows, seed } = parseArgs({
@@ -41,14 +39,11 @@ async function measure(engine, sql) {
   };
 }
 
-const folder = join(tmpdir(), `tastevin-bench-data-${rows}-${seed}`);
-if (!existsSync(join(folder, 'products.csv'))) {
-  execFileSync(process.execPath, ['tests/bench/generate.mjs', folder, rows, seed]);
-}
+const { events } = (await workload('events', rows, seed)).files;
 const browser = await launch();
 try {
   const engine = await browser.open('tastevin');
-  await engine.load(join(folder, 'events.csv'), 'events');
+  await engine.load(events, 'events');
   const plain = [];
   for (const sql of Object.values(QUERIES)) plain.push(await measure(engine, sql));
   const reload = await engine.addIndexes('events', INDEX_CONFIG);

@@ -1,86 +1,118 @@
-// Tastevin beside DuckDB-WASM in one Chromium run: npm run bench -- [--rows N] [--seed N] [--only NAME,NAME]
-// It exits with 1 if any answer differs.
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { availableParallelism, machine, tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Tastevin beside DuckDB-WASM in one Chromium run. It exits with 1 if any answer differs.
+// npm run bench -- [--suite events|ssb|h2o] [--rows N] [--seed N] [--only NAME,NAME] [--rounds N]
+import { statSync } from 'node:fs';
+import { availableParallelism, machine } from 'node:os';
 import { parseArgs } from 'node:util';
 import { launch } from './browser.mjs';
 import { differenceOf, geometricMean, markdownTable, median, millis, times } from './figures.mjs';
+import { workload } from './workloads.mjs';
 
-const RUNS = 5;
-const { rows, seed, only } = parseArgs({
-  options: {
-    rows: { type: 'string', default: '5000000' },
-    seed: { type: 'string', default: '1' },
-    only: { type: 'string' },
-  },
+const WARM_RUNS = 5;
+const text = (value) => ({ type: 'string', default: value });
+const { suite, rows, seed, only, rounds } = parseArgs({
+  options: { suite: text('events'), rows: text('5000000'), seed: text('1'), only: text(''), rounds: text('5') },
 }).values;
+const { files, queries: all } = await workload(suite, rows, seed);
+const queries = all.filter(({ name }) => !only || only.split(',').includes(name));
+const sqlOf = (engine, query) => (engine !== 'tastevin' && query.duckdb) || query.sql;
 
-const folder = join(tmpdir(), `tastevin-bench-data-${rows}-${seed}`);
-const [events, products] = ['events', 'products'].map((table) => join(folder, `${table}.csv`));
-if (!existsSync(products)) execFileSync(process.execPath, ['tests/bench/generate.mjs', folder, rows, seed]);
-const queries = JSON.parse(readFileSync('tests/bench/queries.json', 'utf8')).filter(
-  ({ name }) => !only || only.split(',').includes(name),
-);
-
-async function measure(engine, sql) {
-  const first = await engine.query(sql);
-  const warm = [];
-  while (warm.length < RUNS) warm.push((await engine.query(sql)).ms);
-  return { rows: first.value, first: first.ms, warm: median(warm) };
+/** Starts an engine with nothing in it, loads the files, and at once runs each query for the first time. */
+async function round(browser, engine, options) {
+  const page = await browser.open(engine, options);
+  const loads = [];
+  for (const [table, path] of Object.entries(files).reverse()) loads.unshift(await page.load(path, table));
+  const first = await page.time(queries.map((query) => sqlOf(engine, query)));
+  return { page, startMs: page.startMs, load: loads[0], first };
 }
 
-function check(name, ours, theirs) {
-  const difference = differenceOf(ours, theirs);
-  if (!difference) return;
-  console.error(`${name} DIFFERS: ${difference}`);
-  process.exitCode = 1;
+async function measure(browser, engine, count) {
+  const done = [];
+  while (done.length < count) {
+    await done.at(-1)?.page.close({ forgets: true });
+    done.push(await round(browser, engine));
+  }
+  const { page, load } = done.at(-1);
+  const warm = [];
+  for (const query of queries) warm.push(median(await page.time(Array(WARM_RUNS).fill(sqlOf(engine, query)))));
+  const longestTaskMs = Math.max(await page.longestTask(), ...done.map((one) => one.page.longestTaskMs ?? 0));
+  const answers = [];
+  for (const query of queries) answers.push((await page.query(sqlOf(engine, query))).value);
+  await page.close();
+  return {
+    warm,
+    answers,
+    longestTaskMs,
+    first: queries.map((_, index) => median(done.map(({ first }) => first[index]))),
+    loadMs: median(done.map((one) => one.load.ms)),
+    startMs: median(done.map((one) => one.startMs)),
+    storedBytes: load.value,
+  };
+}
+
+function check(label, answers, expected) {
+  queries.forEach(({ name, isUnordered }, index) => {
+    const difference = differenceOf(answers[index], expected[index], isUnordered);
+    if (!difference) return;
+    console.error(`${name} ${label} DIFFERS: ${difference}`);
+    process.exitCode = 1;
+  });
+}
+
+/** From `open` in a new page to the first query's rows. The last page then answers them all. */
+async function reload(browser) {
+  const durations = [];
+  const answers = [];
+  while (durations.length < WARM_RUNS) {
+    const page = await browser.open('tastevin', {}, queries[0].sql);
+    if (durations.push(page.startMs) === WARM_RUNS) {
+      for (const { sql } of queries) answers.push((await page.query(sql)).value);
+    }
+    await page.close();
+  }
+  return { ms: median(durations), answers };
 }
 
 const browser = await launch();
 try {
-  const duck = await browser.open('duckdb');
-  const duckLoad = await duck.load(events, 'events');
-  await duck.load(products, 'products');
-  const ours = await browser.open('tastevin');
-  const ourLoad = await ours.load(events, 'events');
-  await ours.load(products, 'products');
+  const ours = await measure(browser, 'tastevin', Number(rounds));
+  const reloaded = await reload(browser);
+  const duck = await measure(browser, 'duckdb', Number(rounds));
+  const threaded = await measure(browser, 'duckdb-threads', 1);
+  check('', ours.answers, duck.answers);
+  check('after a reload', reloaded.answers, duck.answers);
+  check('on threads', threaded.answers, duck.answers);
 
-  const results = [];
-  for (const { name, sql, duckdb = sql } of queries) {
-    const our = await measure(ours, sql).catch((error) => {
-      if (!error.message.includes('does not support')) throw error;
-      console.error(`${name} is left out: it is not supported.`);
-    });
-    if (!our) continue;
-    const their = await measure(duck, duckdb);
-    check(name, our.rows, their.rows);
-    results.push({ name, sql, our, their });
-  }
-  await Promise.all([ours.close(), duck.close()]);
-
-  const reloaded = await browser.open('tastevin');
-  for (const { name, sql, their } of results)
-    check(`${name} after a reload`, (await reloaded.query(sql)).value, their.rows);
-
-  const csvBytes = statSync(events).size;
-  const speedUp = (run) => times(geometricMean(results.map(({ our, their }) => their[run] / our[run])));
-  const lines = results.map(({ name, our, their }) => [
+  const pairs = [
+    [ours.warm, duck.warm],
+    [ours.warm, threaded.warm],
+    [ours.first, duck.first],
+  ];
+  const [warm, onThreads, first] = pairs.map(([our, their]) => their.map((ms, index) => ms / our[index]));
+  const lines = queries.map(({ name }, at) => [
     name,
-    ...['warm', 'first'].flatMap((run) => [millis(our[run]), millis(their[run]), times(their[run] / our[run])]),
+    ...[millis(ours.warm[at]), millis(duck.warm[at]), times(warm[at])],
+    ...[millis(threaded.warm[at]), times(onThreads[at])],
+    ...[millis(ours.first[at]), millis(duck.first[at]), times(first[at])],
   ]);
+  const mean = (ratios) => times(geometricMean(ratios));
   console.log(
     `Chromium ${browser.version}, ${availableParallelism()} ${machine()} cores, ${rows} rows, seed ${seed}\n`,
   );
   console.log(
     markdownTable(
-      ['query', 'warm ms', 'DuckDB', 'speed', 'first ms', 'DuckDB', 'speed'],
-      [...lines, ['geometric mean', '', '', speedUp('warm'), '', '', speedUp('first')]],
+      ['query', 'warm', 'DuckDB', 'speed', 'threaded', 'speed', 'first', 'DuckDB', 'speed'],
+      [...lines, ['geometric mean', '', '', mean(warm), '', mean(onThreads), '', '', mean(first)]],
     ),
   );
-  console.log(`\nLoad: ${millis(ourLoad.ms)} ms against ${millis(duckLoad.ms)} (${times(duckLoad.ms / ourLoad.ms)})`);
-  console.log(`Stored: ${millis(ourLoad.value / 1e6)} MB for ${millis(csvBytes / 1e6)} MB of CSV`);
+  const against = (our, their) => `${millis(our)} ms against ${millis(their)} (${times(their / our)})`;
+  const csvBytes = statSync(Object.values(files)[0]).size;
+  const megabytes = [ours.storedBytes, csvBytes].map((bytes) => millis(bytes / 1e6));
+  console.log(`\nLoad: ${against(ours.loadMs, duck.loadMs)}`);
+  console.log(`Reload to first answer, against start-up: ${against(reloaded.ms, duck.startMs)}`);
+  console.log(
+    `Stored: ${megabytes[0]} MB for ${megabytes[1]} MB of CSV (${(ours.storedBytes / csvBytes).toFixed(2)}x)`,
+  );
+  console.log(`Longest task on the page: ${ours.longestTaskMs > 0 ? millis(ours.longestTaskMs) : 'under 50'} ms`);
 } finally {
   await browser.close();
 }

@@ -1,22 +1,14 @@
 // One ingestion job, run by Pinot's own command and by ours, and the same work in Chromium:
 // npm run bench:tarballs -- PINOT_ADMIN [--rows N] [--seed N]
 import { execFileSync } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { availableParallelism, machine, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { launch } from './browser.mjs';
 import { markdownTable, millis, times } from './figures.mjs';
+import { workload } from './workloads.mjs';
 
 const FILES = 4;
 const { values, positionals } = parseArgs({
@@ -111,13 +103,10 @@ async function runInTab(files) {
   }
 }
 
-const data = join(tmpdir(), `tastevin-bench-data-${rows}-${seed}`);
-if (!existsSync(join(data, 'products.csv'))) {
-  execFileSync(process.execPath, ['tests/bench/generate.mjs', data, rows, seed]);
-}
+const { events } = (await workload('events', rows, seed)).files;
 const scratch = mkdtempSync(join(tmpdir(), 'tastevin-bench-'));
 try {
-  const files = splitCsv(join(data, 'events.csv'), join(scratch, 'in'));
+  const files = splitCsv(events, join(scratch, 'in'));
   writeFileSync(join(scratch, 'schema.json'), JSON.stringify(SCHEMA));
   writeFileSync(join(scratch, 'table.json'), JSON.stringify(CONFIG));
   const cli = join(process.env.TASTEVIN_DIST ?? 'dist', 'cli/tastevin.js');

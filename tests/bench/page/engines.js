@@ -7,6 +7,10 @@ async function startTastevin(options) {
   return {
     load: async (file, table) => (await db.load(file, { table })).bytesStored,
     query: async (sql) => (await db.query(sql)).rows(),
+    async forget() {
+      await db.close();
+      await new Promise((deleted) => (indexedDB.deleteDatabase('bench').onsuccess = deleted));
+    },
     async profile(sql) {
       const result = await db.query(sql);
       return { rows: result.rows(), stats: result.stats };
@@ -32,7 +36,7 @@ async function startTastevin(options) {
   };
 }
 
-async function startDuckDb() {
+async function startDuckDb(isThreaded) {
   const bundleOf = (build) => ({
     mainModule: new URL(`/duckdb/duckdb-${build}.wasm`, location.href).href,
     mainWorker: new URL(`/duckdb/duckdb-browser-${build}.worker.js`, location.href).href,
@@ -46,11 +50,20 @@ async function startDuckDb() {
   const db = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), new Worker(bundle.mainWorker));
   await db.instantiate(bundle.mainModule, bundle.pthreadWorker);
   // Its sums of integers are 128-bit, which Arrow would hand over as arrays of words.
-  await db.open({ query: { castDecimalToDouble: true } });
+  await db.open({
+    query: { castDecimalToDouble: true },
+    ...(isThreaded && { maximumThreads: navigator.hardwareConcurrency }),
+  });
   const connection = await db.connect();
+  if (isThreaded) {
+    const threads = (await connection.query("SELECT current_setting('threads')")).getChildAt(0).get(0);
+    if (Number(threads) !== navigator.hardwareConcurrency) throw new Error(`DuckDB has ${threads} threads.`);
+  }
   return {
     async load(file, table) {
-      await db.registerFileHandle(file.name, file, duckdb.DuckDBDataProtocol.BROWSER_FILEREADER, true);
+      // Its threads cannot read a file handle.
+      if (isThreaded) await db.registerFileBuffer(file.name, new Uint8Array(await file.arrayBuffer()));
+      else await db.registerFileHandle(file.name, file, duckdb.DuckDBDataProtocol.BROWSER_FILEREADER, true);
       await connection.query(`CREATE TABLE "${table}" AS SELECT * FROM read_csv('${file.name}')`);
     },
     async query(sql) {
@@ -68,9 +81,29 @@ async function timed(action) {
 }
 
 let engine;
+/** The browser reports only tasks of over 50 ms. */
+let longestTask = 0;
+new PerformanceObserver((tasks) => {
+  longestTask = Math.max(longestTask, ...tasks.getEntries().map(({ duration }) => duration));
+}).observe({ type: 'longtask' });
+
 globalThis.bench = {
-  start: (name, options) =>
-    timed(async () => void (engine = await (name === 'tastevin' ? startTastevin(options) : startDuckDb()))),
+  start: (name, options, sql) =>
+    timed(async () => {
+      engine = await (name === 'tastevin' ? startTastevin(options) : startDuckDb(name === 'duckdb-threads'));
+      if (sql) await engine.query(sql);
+    }),
+  /** The milliseconds of each, with no pause between them. */
+  async time(sqls) {
+    const durations = [];
+    for (const sql of sqls) {
+      durations.push((await timed(() => engine.query(sql))).ms);
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    return durations;
+  },
+  longestTask: () => longestTask,
+  forget: () => engine.forget?.(),
   load: (table) => timed(() => engine.load(document.querySelector('input').files[0], table)),
   query: (sql) => timed(() => engine.query(sql)),
   profile: (sql) => timed(() => engine.profile(sql)),
