@@ -9,7 +9,7 @@ import { idsToWords } from '../vectors/words.ts';
 import { PerGroup, RowCounts, wideGroups, type Accumulator, type AccumulatorContext } from './accumulator.ts';
 import { coderFor } from './key-coder.ts';
 
-const MOST_BITSET_BYTES = 64 * 2 ** 20;
+export const MOST_BITSET_BYTES = 64 * 2 ** 20;
 
 /**
  * Counts distinct values exactly. Table-wide ids go in a bitset for each group if that fits, and any other values in

@@ -1,3 +1,4 @@
+import { keepsValues } from '../../expr/aggregation.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import type { Compiler } from '../evaluate/evaluator.ts';
 import type { AggregateStep } from '../planning/steps.ts';
@@ -30,7 +31,7 @@ export class GroupTable {
     compiler: Compiler,
     arena: Arena,
   ) {
-    this.grouping = groupingFor(sample.keys, step, arena);
+    this.grouping = groupingFor(sample.keys, { ...step, expectedRows: likelyRows(step, sample) }, arena);
     this.#rows = new RowCounts(this.grouping, arena);
     const context: AccumulatorContext = {
       arena,
@@ -70,4 +71,13 @@ export class GroupTable {
     const hasRows = nonZero(idsAt(this.#rows.address + first * 4, count), scratch);
     return shifted(rowsOf(hasRows, count, scratch), first, scratch);
   }
+}
+
+/**
+ * The planner does not know how many rows a filter or join lets through, but a batch shows it. That differs between
+ * workers, so it must not steer states whose form they have to agree on.
+ */
+function likelyRows({ expectedRows, phase, aggregations }: AggregateStep, { length }: AggregateInput): number {
+  if (phase === 'final' || aggregations.some(keepsValues)) return expectedRows;
+  return expectedRows * Math.min(1, (4 * length) / BATCH_ROWS);
 }

@@ -5,9 +5,10 @@ import { columnsIn } from '../../expr/expression.ts';
 import type { Aggregate } from '../../plan/plan.ts';
 import { typesOf } from '../../plan/shape.ts';
 import { MOST_DENSE_GROUPS } from '../aggregate/grouping.ts';
+import { distinctFirst, type AggregateWork } from './distinct-first.ts';
 import { combined, keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
 import { extend, isSpread, partitionsPerWorker, type Flow, type Planner } from './flow.ts';
-import { planStarTree } from './star-tree.ts';
+import { planStarTree, type StarTreePlan } from './star-tree.ts';
 import type { AggregateStep, Shuffle } from './steps.ts';
 
 export function planAggregate(planner: Planner, plan: Aggregate): Flow {
@@ -17,13 +18,36 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
     keyed: keyColumns([...keys, ...aggregations.flatMap((one) => argumentsByIds(one, keys.length > 0))]),
     rows: Infinity,
   });
+  const starTree = planStarTree(planner, plan, flow);
+  const notes = starTree ? [starTree.describe] : [];
+  planner.note(plan, () => notes.map((describe) => describe()).join('; '));
+  const note = (text: string): void => void notes.push(() => text);
+
+  const split = starTree?.partial ? undefined : distinctFirst(planner, plan, flow);
+  if (!split) return aggregateOver(planner, flow, plan, note, starTree?.partial);
+  note('grouped by the distinct value first');
+  const pairs = aggregateOver(planner, flow, split.inner, note);
+  const types = typesOf(plan);
+  return extend(
+    aggregateOver(planner, pairs, split.outer, () => undefined),
+    (input) => ({ kind: 'project', types, input, expressions: split.outputs }),
+  );
+}
+
+/** `fromTrees` stands in for the flow and the work of the partial phase. */
+function aggregateOver(
+  planner: Planner,
+  flow: Flow,
+  { keys, aggregations }: AggregateWork,
+  note: (text: string) => void,
+  fromTrees?: StarTreePlan['partial'],
+): Flow {
   const keyVarieties = keys.map((key) => varietyOf(key, flow.varieties));
   const variety = combined(keyVarieties);
-  const starTree = planStarTree(planner, plan, flow);
-  if (starTree) planner.note(plan, starTree.describe);
-  const { flow: input, ...work } = starTree?.partial ?? { flow, keys, aggregations };
+  const types = [...keys.map(({ type }) => elementType(type)), ...aggregations.map(({ type }) => type)];
+  const { flow: input, ...work } = fromTrees ?? { flow, keys, aggregations };
   const likelyGroups = Math.min(variety.likely, input.rows);
-  const common = { kind: 'aggregate', types: typesOf(plan), mostGroups: variety.most } as const;
+  const common = { kind: 'aggregate', types, mostGroups: variety.most } as const;
   const over = (source: Flow, step: Omit<AggregateStep, 'input'>): Flow => ({
     ...extend(source, (below) => ({ ...step, input: below })),
     rows: Math.max(1, Math.min(variety.most, flow.rows)),
@@ -31,7 +55,7 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
   });
 
   const { workers, steps } = flow;
-  const phase = isSpread(flow) || starTree?.partial ? 'partial' : 'complete';
+  const phase = isSpread(flow) || fromTrees ? 'partial' : 'complete';
   const first = over(input, { ...common, ...work, phase, expectedRows: input.rows / steps.length });
   if (phase === 'complete') return first;
 
@@ -60,7 +84,7 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
     partitionsPerWorker: partitions,
   };
   const merger = isSmall ? 'by the coordinator' : `in ${partitions * workers.length} partitions`;
-  planner.note(plan, () => `${starTree ? `${starTree.describe()}; ` : ''}partial on each worker, merged ${merger}`);
+  note(`partial on each worker, merged ${merger}`);
   const expectedRows = isSmall || isByIdRuns ? likelyGroups : likelyGroups / partitions / workers.length;
   return merged(planner.close(first, isSmall ? undefined : shuffle), expectedRows);
 }
