@@ -52,6 +52,8 @@ export type RowFunction = (...args: never[]) => Value;
 export interface ScalarFunction extends Definition {
   /** If not set, a null argument gives null. If set, its arguments keep their nulls even with null handling off. */
   readonly seesNulls?: true;
+  /** Marks the arguments that only choose among the others. A null in one does not make the result null. */
+  readonly isCondition?: (position: number, count: number) => boolean;
   /** Where its body gives null, a query gets the type's placeholder, as in Pinot: 0, '' or an empty array. */
   readonly givesPlaceholder?: true;
   /** It may give another result each time. */

@@ -12,14 +12,17 @@ function hasNoNulls({ isMultistage, seesNulls }: Dialect): boolean {
   return !isMultistage && !seesNulls;
 }
 
+function isCondition(position: number, count: number): boolean {
+  return position % 2 === 0 && position < count - 1;
+}
+
 /** `operands` is condition, result, ..., else, in any types that mix. */
 function choose(operands: readonly Expr[], dialect: Dialect): Expr {
-  const isCondition = (i: number): boolean => i % 2 === 0 && i < operands.length - 1;
-  const type = commonType(operands.filter((_, i) => !isCondition(i)));
+  const type = commonType(operands.filter((_, i) => !isCondition(i, operands.length)));
   const usesPlaceholder = hasNoNulls(dialect) && type !== 'UNKNOWN';
   return caseOf(
     operands.map((operand, i) => {
-      if (isCondition(i)) return castTo(operand, 'BOOLEAN');
+      if (isCondition(i, operands.length)) return castTo(operand, 'BOOLEAN');
       return usesPlaceholder && operand.type === 'UNKNOWN' ? literal(type, placeholderOf(type)) : castTo(operand, type);
     }),
   );
@@ -66,6 +69,7 @@ export const CONDITIONAL: FunctionFamily = {
       signatures: ['condition SCALAR, result ANY... -> the common type'],
       summary: 'Written `CASE WHEN condition THEN result ... ELSE result END`.',
       isLazy: true,
+      isCondition,
       lower: (args, site) => choose(args.length % 2 === 0 ? [...args, NULL] : args, site),
     },
     {

@@ -31,6 +31,8 @@ interface ColumnFacts {
 
 /** What binding an expression needs, in a query or outside one. */
 export interface ExpressionContext {
+  /** In a subquery, has the outer query compute a call on its multi-value column, and gives a reference to that. */
+  readonly asOuterValue?: (call: Expr) => Expr;
   readonly functions: FunctionRegistry;
   readonly dialect: Dialect;
   /** Epoch millis. */

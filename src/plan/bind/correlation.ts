@@ -7,6 +7,7 @@ import { comparison } from '../../expr/comparison.ts';
 import {
   columnsIn,
   conjunctsOf,
+  fingerprint,
   moveColumns,
   replaceColumns,
   type ColumnRef,
@@ -39,10 +40,12 @@ import type { Rows } from './rows.ts';
 export class Correlation {
   /** For binding the subquery. */
   readonly context: QueryContext;
-  /** The outer columns that it reads. */
-  private readonly values: ColumnRef[] = [];
+  /** The outer columns that it reads, and what it computes from multi-value ones. */
+  private readonly values: Expr[] = [];
   /** From a negative index to a position in `values`. */
   private readonly positions = new Map<number, number>();
+  /** The outer multi-value columns, by negative index. They cannot be keys of a join, so they are not in `values`. */
+  private readonly lists = new Map<number, Expr>();
   private readonly reading = new WeakMap<Plan, boolean>();
   private readonly sparseNodes = new WeakSet<Plan>();
   private knownDomain: Plan | undefined;
@@ -53,26 +56,34 @@ export class Correlation {
     context: QueryContext,
     private readonly span: Span,
   ) {
-    const references = new Map<number, Expr>();
-    const refer = (value: ColumnRef): Expr => {
-      if (value.index >= 0 && !references.has(value.index)) {
+    const references = new Map<string, Expr>();
+    const refer = (value: Expr): Expr => {
+      if (value.kind === 'column' && value.index < 0) return value;
+      const key = fingerprint(value);
+      if (!references.has(key)) {
         const index = context.nextOuterIndex();
-        this.positions.set(index, this.values.push(value) - 1);
-        references.set(value.index, column(value.type, index));
+        if (isArrayType(value.type)) this.lists.set(index, value);
+        else this.positions.set(index, this.values.push(value) - 1);
+        references.set(key, column(value.type, index));
       }
-      return references.get(value.index) ?? value;
+      return references.get(key)!;
+    };
+    const asOuterValue = (call: Expr): Expr => {
+      const read = this.lists.size > 0 && !isArrayType(call.type) ? [...columnsIn([call])] : [];
+      const isOwn = read.some((index) => this.lists.has(index)) && read.every((index) => this.owns(index));
+      return isOwn ? refer(this.beside(call, 0)) : (context.asOuterValue?.(call) ?? call);
     };
     const outer = (name: Name, wantsNulls: boolean): Expr | undefined => {
       const found = find(name, wantsNulls);
       return found ? replaceColumns(found, refer) : context.outer?.(name, wantsNulls);
     };
-    this.context = { ...context, outer };
+    this.context = { ...context, outer, asOuterValue };
   }
 
   isReadBy(plan: Plan): boolean {
-    if (this.values.length === 0) return false;
+    if (this.values.length + this.lists.size === 0) return false;
     if (!this.reading.has(plan)) {
-      const isRead = [...columnsIn(expressionsOf(plan))].some((index) => this.positions.has(index));
+      const isRead = [...columnsIn(expressionsOf(plan))].some((index) => this.owns(index));
       this.reading.set(plan, isRead || inputsOf(plan).some((input) => this.isReadBy(input)));
     }
     return this.reading.get(plan)!;
@@ -82,7 +93,9 @@ export class Correlation {
   beside(expr: Expr, first: number): Expr {
     return replaceColumns(expr, (own) => {
       if (own.index >= 0) return column(own.type, first + own.index);
-      return this.positions.has(own.index) ? this.values[this.positions.get(own.index)!] : own;
+      return this.positions.has(own.index)
+        ? this.values[this.positions.get(own.index)!]
+        : (this.lists.get(own.index) ?? own);
     });
   }
 
@@ -90,7 +103,7 @@ export class Correlation {
   join(type: Join['type'], plan: Plan): { join: Join; first: number } {
     const { plan: left, width } = this.rows;
     if (!this.isReadBy(plan)) return { join: { kind: 'join', type, left, right: plan, keys: [] }, first: width };
-    if (this.values.some((value) => isArrayType(value.type))) {
+    if (this.readsList(plan)) {
       throw notSupported(this.span, "this use of an outer query's multi-value column", 'Use CROSS JOIN UNNEST.');
     }
     const keys = this.keys().map((key, i) => ({ ...key, left: this.values[i] }));
@@ -103,6 +116,16 @@ export class Correlation {
     const { join, first } = isLifted ? this.join('left', this.sparse(totals)) : this.join('inner', totals);
     this.rows.plan = join;
     return isLifted ? this.padded(totals, first) : columnsOf(join).slice(first);
+  }
+
+  private owns(index: number): boolean {
+    return this.positions.has(index) || this.lists.has(index);
+  }
+
+  private readsList(plan: Plan): boolean {
+    if (this.lists.size === 0 || !this.isReadBy(plan)) return false;
+    const isRead = [...columnsIn(expressionsOf(plan))].some((index) => this.lists.has(index));
+    return isRead || inputsOf(plan).some((input) => this.readsList(input));
   }
 
   private lift(plan: Plan): Plan {

@@ -95,7 +95,8 @@ export class ExpressionBinder {
     const { budget } = this.context;
     const expr = budget.within(call, () => this.bindCallee(call, wantsNulls, mayBeSkipped));
     budget.check(expr, call);
-    return this.folder.fold(expr, mayBeSkipped);
+    const folded = this.folder.fold(expr, mayBeSkipped);
+    return this.context.asOuterValue?.(folded) ?? folded;
   }
 
   private bindCallee(call: CallSyntax, wantsNulls: boolean, mayBeSkipped: boolean): Expr {
@@ -112,15 +113,23 @@ export class ExpressionBinder {
     }
     if (this.context.functions.aggregate(call.name)) return this.scope.aggregate(call);
     const definition = scalarCalled(call, this.context);
-    const { seesNulls = wantsNulls, isLazy = false } = definition;
-    const given = call.args.map((arg, i) => this.bindNode(arg, seesNulls, mayBeSkipped || (isLazy && i > 0)));
-    return this.lowered(call.name, definition, given);
+    const { seesNulls = wantsNulls, isLazy = false, isCondition } = definition;
+    const given = call.args.map((arg, i) =>
+      this.bindNode(arg, seesNulls && !isCondition?.(i, call.args.length), mayBeSkipped || (isLazy && i > 0)),
+    );
+    return this.lowered(call.name, definition, given, wantsNulls);
   }
 
-  private lowered(name: string, { names, signatures, lower }: ScalarFunction, given: readonly Expr[]): Expr {
+  private lowered(
+    name: string,
+    { names, signatures, lower }: ScalarFunction,
+    given: readonly Expr[],
+    wantsNulls: boolean = false,
+  ): Expr {
     const match = matchSignature(name, signatures, given, this.context.dialect);
     const site: CallSite = {
       ...this.context.dialect,
+      seesNulls: wantsNulls || this.context.dialect.seesNulls,
       now: this.context.now,
       followsAggregation: this.scope.followsAggregation,
       call: (type = match.result as SqlType, args = match.args) => callOf(names[0], type, args),

@@ -76,6 +76,12 @@ SELECT id, bottles + 1 IS NULL, COALESCE(ABS(bottles), -1), LEAST(bottles, id) F
 1 | false | 12 | 1
 3 | true | -1 | -2147483648
 
+-- under COALESCE, a CASE with no ELSE is null, while its conditions still read default values
+SELECT id, COALESCE(CASE WHEN bottles < 0 THEN id END, -1) FROM wines WHERE id IN (2, 3)
+----
+2 | -1
+3 | 3
+
 -- after aggregation, integers are added and multiplied as LONGs
 SELECT id + 1, COUNT(*) * 2, COUNT(*) / 2, SUM(id) + 1 FROM wines WHERE id = 1 GROUP BY id
 ----

@@ -219,3 +219,10 @@ NULL | NULL | NULL | NULL
 SELECT COUNT(*), MIN(n) FROM (SELECT (SELECT COUNT(*) FROM wines b WHERE b.id >= a.id OR b.id < a.id) AS n FROM (SELECT id FROM wines LIMIT 2) a)
 ----
 2 | 6
+
+-- a subquery may compute values from an outer multi-value column
+SELECT id, (SELECT COUNT(*) FROM wines v WHERE v.id <= arrayLength(w.scores) AND w.grapes = 'pinot'), (SELECT MAX(name) FROM wines v WHERE v.id = arrayMin(w.scores) - 84) FROM wines w WHERE id < 4
+----
+1 | 2 | Mâcon
+2 | 0 | Barolo
+3 | 3 | Volnay
