@@ -1,7 +1,10 @@
 /** Starts one of our AssemblyScript modules on the given memory. Its static data stays below `WASM_RESERVED_BYTES`. */
 export async function instantiateWasm<Exports>(base64: string, memory: WebAssembly.Memory): Promise<Exports> {
   const binary = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const { instance } = await WebAssembly.instantiate(binary, { env: { memory } });
+  const { instance } = await WebAssembly.instantiate(binary, {
+    env: { memory },
+    math: Math as unknown as WebAssembly.ModuleImports,
+  });
   return instance.exports as Exports;
 }
 

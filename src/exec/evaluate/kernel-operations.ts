@@ -1,19 +1,18 @@
 import { MAX_TIMESTAMP } from '../../base/timestamp.ts';
 import { isArrayType, type SqlType } from '../../base/types.ts';
-import type { Arithmetic, Bucket, Cast, Comparison, InList, Like, Operation } from '../../expr/expression.ts';
+import type { Arithmetic, Bucket, Call, Cast, Comparison, InList, Like, Operation } from '../../expr/expression.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { Lane, laneOf, OPERATORS, Test, widthOf } from '../../kernels/lanes.ts';
 import { writeValues } from '../vectors/columns.ts';
 import { Interner } from '../vectors/interner.ts';
-import { maskAnd, maskNot, toValid, validRows } from '../vectors/masks.ts';
+import { maskNot, validRows } from '../vectors/masks.ts';
 import { flatten } from '../vectors/take.ts';
-import { flatOf, type Flat, type Vector } from '../vectors/vector.ts';
+import { flatOf, type Flat } from '../vectors/vector.ts';
 import { flatKey, wordsOf } from '../vectors/words.ts';
 import { booleans } from './logic.ts';
-import { operandOf, type Operand } from './operand.ts';
-
-/** Gives undefined for a batch that it cannot do. No argument is a null constant, unless the operation sees nulls. */
-export type KernelOperation = (args: readonly Vector[], length: number, arena: Arena) => Vector | undefined;
+import { mathKernel } from './math-kernels.ts';
+import { allValid, operandOf, type KernelOperation } from './operand.ts';
+import { textKernel } from './text-kernels.ts';
 
 /** `lasting` holds what is prepared once for all batches. */
 export function kernelFor(operation: Operation, lasting: Arena): KernelOperation | undefined {
@@ -22,6 +21,8 @@ export function kernelFor(operation: Operation, lasting: Arena): KernelOperation
       return arithmetic(operation);
     case 'bucket':
       return bucket(operation);
+    case 'call':
+      return extreme(operation) ?? mathKernel(operation) ?? textKernel(operation, lasting);
     case 'cast':
       return cast(operation);
     case 'compare':
@@ -37,15 +38,11 @@ export function kernelFor(operation: Operation, lasting: Arena): KernelOperation
   }
 }
 
-function bothValid(a: Pick<Operand, 'valid'>, b: Pick<Operand, 'valid'>, length: number, arena: Arena): number {
-  return toValid(maskAnd(a.valid || true, b.valid || true, length, arena), length, arena);
-}
-
 function arithmetic({ type, operator }: Arithmetic): KernelOperation | undefined {
   if (type === 'BIG_DECIMAL') return undefined;
   return (args, length, arena) => {
     const [a, b] = args.map((arg) => operandOf(arg, arena));
-    const valid = bothValid(a, b, length, arena);
+    const valid = allValid([a, b], length, arena);
     const out = arena.allocate(length * widthOf(type));
     const code = OPERATORS[operator];
     const fits = arena.kernels.arithmetic(laneOf(type), code, a.values, a.step, b.values, b.step, valid, length, out);
@@ -97,22 +94,38 @@ function compare({ operator, args: [{ type }] }: Comparison): KernelOperation | 
   if (type === 'BIG_DECIMAL' || isArrayType(type)) return undefined;
   const [test, invert] = TESTS[operator];
   const lane = laneOf(type);
-  const isFloat = lane === Lane.F32 || lane === Lane.F64;
   return ([left, right], length, arena) => {
     const { kernels } = arena;
     const a = flatten(left, arena) as Flat;
     const out = arena.allocate(length);
-    if (isFloat && (right.kind !== 'constant' || Number.isNaN(right.value))) {
-      const b = flatten(right, arena) as Flat;
-      kernels.compareFixed(Lane.I64, test, invert, wordsOf(a, arena), wordsOf(b, arena), 1, length, out);
-      return flatOf('BOOLEAN', length, out, bothValid(a, b, length, arena));
-    }
     const b = operandOf(right, arena);
-    if (b.offsets)
+    const mayHoldNaN =
+      right.kind === 'constant'
+        ? Number.isNaN(right.value)
+        : lane === Lane.F32 || (lane === Lane.F64 && kernels.hasNaN(b.values, length));
+    if (mayHoldNaN) {
+      const words = [a, flatten(right, arena) as Flat].map((operand) => wordsOf(operand, arena));
+      kernels.compareFixed(Lane.I64, test, invert, words[0], words[1], 1, length, out);
+    } else if (b.offsets)
       kernels.compareVariable(lane, test, invert, a.offsets, a.values, b.offsets, b.values, b.step, length, out);
     else kernels.compareFixed(lane, test, invert, a.values, b.values, b.step, length, out);
-    return flatOf('BOOLEAN', length, out, bothValid(a, b, length, arena));
+    return flatOf('BOOLEAN', length, out, allValid([a, b], length, arena));
   };
+}
+
+function extreme({ name, type, args: [first] }: Call): KernelOperation | undefined {
+  if ((name !== 'greatest' && name !== 'least') || widthOf(type) === 0) return undefined;
+  const operator = name === 'greatest' ? '>=' : '<=';
+  const stays = compare({ kind: 'compare', type: 'BOOLEAN', operator, args: [first, first] })!;
+  return (args, length, arena) =>
+    args.reduce((best, next) => {
+      const pair = [flatten(best, arena), next.kind === 'coded' ? flatten(next, arena) : next];
+      const { values: mask, valid } = stays(pair, length, arena) as Flat;
+      const [a, b] = pair.map((arg) => operandOf(arg, arena));
+      const out = arena.allocate(length * widthOf(type));
+      arena.kernels.blend(widthOf(type), mask, a.values, a.step, b.values, b.step, length, out);
+      return flatOf(type, length, out, valid);
+    });
 }
 
 function inList({ values, args: [{ type }] }: InList, lasting: Arena): KernelOperation {

@@ -26,7 +26,11 @@ export function compileOperation(operation: Operation, compiler: Compiler): Eval
     if (!body.seesNulls && args.some((arg) => arg.kind === 'constant' && arg.value === null)) {
       return constantOf(operation.type, null, length, arena);
     }
-    return kernel?.(args, length, arena) ?? applyBody(body, operation.type, args, length, arena);
+    const staysConstant = operation.kind === 'call' && args.every((arg) => arg.kind === 'constant');
+    return (
+      (staysConstant ? undefined : kernel?.(args, length, arena)) ??
+      applyBody(body, operation.type, args, length, arena)
+    );
   };
 }
 

@@ -109,9 +109,11 @@ export const MATH: FunctionFamily = {
       summary: 'The absolute value. In the single-stage dialect it is a DOUBLE, unless `x` is a BIG_DECIMAL.',
       lower: ([x], site) => {
         const value = site.isMultistage || x.type === 'BIG_DECIMAL' ? x : castTo(x, 'DOUBLE');
+        if (value.type === 'DOUBLE') return site.call('DOUBLE', [value]);
         const zero = castTo(literal('INT', 0), value.type);
         return caseOf([compare('<=', value, zero), arithmetic('-', zero, value), value]);
       },
+      apply: Math.abs,
     },
     {
       names: ['round'],
@@ -163,7 +165,7 @@ export const MATH: FunctionFamily = {
     ofDouble('negate', 'Changes the sign.', (x) => -x),
     ofDouble('sign', '-1, 0 or 1.', Math.sign),
     ofDouble('sqrt', 'The square root.', Math.sqrt),
-    ofDoubles('power pow', '`a` to the power of `b`.', Math.pow),
+    ofDoubles('power pow', '`a` to the power of `b`.', (a, b) => (b === 2 ? a * a : a ** b)),
     ofDouble('exp', 'e to the power of `x`.', Math.exp),
     ofDouble('ln log', 'The natural logarithm.', Math.log),
     ofDouble('log2', 'The logarithm to base 2.', Math.log2),

@@ -1,3 +1,4 @@
+import { doublesToInts, doublesToLongs, excess, longsToDoubles } from './doubles';
 import { at, F32, F64, I32, put } from './lanes';
 
 // `OPERATORS` in ../lanes.ts has the same numbers.
@@ -65,6 +66,73 @@ function integers<T>(
   return true;
 }
 
+/** False if any row overflows. */
+function sums<T>(subtracts: bool, a: usize, aStep: usize, b: usize, bStep: usize, count: usize, out: usize): bool {
+  let signs = i64x2.splat(0);
+  for (const end = out + (count << alignof<T>()); out < end; out += 16, a += aStep << 4, b += bStep << 4) {
+    const x = v128.load(a);
+    const y = v128.load(b);
+    const result = subtracts ? v128.sub<T>(x, y) : v128.add<T>(x, y);
+    signs = v128.or(signs, v128.and(v128.xor(x, result), v128.xor(y, subtracts ? x : result)));
+    v128.store(out, result);
+  }
+  return !v128.bitmask<T>(signs);
+}
+
+function twoDoubles<T>(place: usize): v128 {
+  return sizeof<T>() === 8 ? longsToDoubles(v128.load(place)) : f64x2.convert_low_i32x4_s(v128.load64_zero(place));
+}
+
+/** Products, quotients and remainders are exact in doubles while all stay small. False if one does not. */
+function throughDoubles<T>(
+  operator: i32,
+  a: usize,
+  aStep: usize,
+  b: usize,
+  bStep: usize,
+  count: usize,
+  out: usize,
+): bool {
+  const two = 2 * sizeof<T>();
+  let tooLarge = i64x2.splat(0);
+  let largest = f64x2.splat(0);
+  for (const end = out + (count << alignof<T>()); out < end; out += two, a += aStep * two, b += bStep * two) {
+    if (sizeof<T>() === 8) tooLarge = v128.or(tooLarge, v128.or(excess(v128.load(a)), excess(v128.load(b))));
+    const x = twoDoubles<T>(a);
+    const y = twoDoubles<T>(b);
+    let result = operator === MULTIPLY ? f64x2.mul(x, y) : f64x2.trunc(f64x2.div(x, y));
+    if (operator > DIVIDE) result = f64x2.sub(x, f64x2.mul(result, y));
+    largest = f64x2.max(largest, f64x2.abs(result));
+    if (sizeof<T>() === 8) v128.store(out, doublesToLongs(result));
+    else v128.store64_lane(out, doublesToInts(result, result), 0);
+  }
+  const bound = f64x2.splat(<f64>(i64(1) << (sizeof<T>() === 8 ? 51 : 31)));
+  return !v128.any_true(tooLarge) && i64x2.all_true(f64x2.lt(largest, bound));
+}
+
+/** Tries SIMD on all but the last few rows, and leaves the rest, or all if it fails, to the loop that checks each. */
+function integersOf<T>(
+  operator: i32,
+  a: usize,
+  aStep: usize,
+  b: usize,
+  bStep: usize,
+  valid: usize,
+  count: usize,
+  out: usize,
+): bool {
+  const most = count & ~3;
+  const fits =
+    operator < MULTIPLY
+      ? sums<T>(operator === SUBTRACT, a, aStep, b, bStep, most, out)
+      : throughDoubles<T>(operator, a, aStep, b, bStep, most, out);
+  const done = fits ? most : 0;
+  const bytes = done << alignof<T>();
+  a += bytes * aStep;
+  b += bytes * bStep;
+  return integers<T>(operator, a, aStep, b, bStep, valid ? valid + done : 0, count - done, out + bytes);
+}
+
 /** False if a row that is not null overflows or divides an integer by zero. */
 export function arithmetic(
   lane: i32,
@@ -79,8 +147,8 @@ export function arithmetic(
 ): bool {
   if (lane === F64) return floats<f64>(operator, a, aStep, b, bStep, count, out);
   if (lane === F32) return floats<f32>(operator, a, aStep, b, bStep, count, out);
-  if (lane === I32) return integers<i32>(operator, a, aStep, b, bStep, valid, count, out);
-  return integers<i64>(operator, a, aStep, b, bStep, valid, count, out);
+  if (lane === I32) return integersOf<i32>(operator, a, aStep, b, bStep, valid, count, out);
+  return integersOf<i64>(operator, a, aStep, b, bStep, valid, count, out);
 }
 
 function floorMod(value: i64, width: i64): i64 {

@@ -45,7 +45,13 @@ export function convert(from: i32, to: i32, values: usize, valid: usize, count: 
 
 /** Whether every 64-bit integer that is not null lies from `-bound` to `bound`. */
 export function allWithin(values: usize, valid: usize, count: usize, bound: i64): bool {
-  for (let i: usize = 0; i < count; i++) {
+  const bounds = i64x2.splat(bound);
+  let signs = i64x2.splat(0);
+  for (let i: usize = 0; i + 2 <= count; i += 2) {
+    const two = v128.load(values + (i << 3));
+    signs = v128.or(signs, v128.or(i64x2.add(bounds, two), i64x2.sub(bounds, two)));
+  }
+  for (let i: usize = i64x2.bitmask(signs) ? 0 : count & ~1; i < count; i++) {
     if (u64(at<i64>(values, i) + bound) > u64(2 * bound) && (!valid || load<u8>(valid + i))) return false;
   }
   return true;

@@ -44,7 +44,12 @@ export const queries = [
   query('cast', totalled, 'SUM(CAST(latencyMs AS INT))', 'SUM(CAST(TRUNC(latencyMs) AS INT))'),
   query('integers', totalled, 'SUM(quantity * status + productId), MAX(ts - userId)'),
   query('modulo', counted, 'userId % 10 = 3 AND ts % 1000 < 500'),
-  query('division', totalled, 'SUM(productId / quantity), MAX(ts / 1000)', 'SUM(productId // quantity), MAX(ts // 1000)'),
+  query(
+    'division',
+    totalled,
+    'SUM(productId / quantity), MAX(ts / 1000)',
+    'SUM(productId // quantity), MAX(ts // 1000)',
+  ),
   query('greatest', totalled, 'SUM(GREATEST(latencyMs, price)), SUM(price / NULLIF(quantity - 1, 0))'),
   query('coalesce', commonest, "COALESCE(searchTerm, device, 'none')"),
   query('length', totalled, 'AVG(LENGTH(url)), MAX(LENGTH(searchTerm))'),

@@ -1,0 +1,42 @@
+import type { Call } from '../../expr/expression.ts';
+import { constantOf } from '../../functions/definition.ts';
+import { MATH_FUNCTIONS } from '../../kernels/lanes.ts';
+import { flatten } from '../vectors/take.ts';
+import { flatOf, type Flat } from '../vectors/vector.ts';
+import { allValid, operandOf, type KernelOperation } from './operand.ts';
+
+const MOST_PLACES = 12;
+
+export function mathKernel({ name, type, args }: Call): KernelOperation | undefined {
+  if (type !== 'DOUBLE' || args[0]?.type !== 'DOUBLE') return undefined;
+  if (name === 'power') return power;
+  if (args.length === 1 && MATH_FUNCTIONS.includes(name)) return mapping(MATH_FUNCTIONS.indexOf(name));
+  if (name !== 'roundDecimal' && name !== 'truncate') return undefined;
+  const places = args.length === 1 ? 0 : (constantOf<number>(args[1]) ?? -1);
+  return places >= 0 && places <= MOST_PLACES ? rounding(10 ** places, name === 'truncate' ? 1 : 0.5) : undefined;
+}
+
+function mapping(code: number): KernelOperation {
+  return ([arg], length, arena) => {
+    const { values, valid } = flatten(arg, arena) as Flat;
+    const out = arena.allocate(length * 8);
+    arena.kernels.mapDoubles(code, values, length, out);
+    return flatOf('DOUBLE', length, out, valid);
+  };
+}
+
+function rounding(scale: number, turn: number): KernelOperation {
+  return ([arg], length, arena) => {
+    const { values, valid } = flatten(arg, arena) as Flat;
+    const out = arena.allocate(length * 8);
+    const fits = arena.kernels.roundDoubles(values, valid, length, scale, turn, out);
+    return fits ? flatOf('DOUBLE', length, out, valid) : undefined;
+  };
+}
+
+const power: KernelOperation = (args, length, arena) => {
+  const [a, b] = args.map((arg) => operandOf(arg, arena));
+  const out = arena.allocate(length * 8);
+  arena.kernels.powers(a.values, a.step, b.values, b.step, length, out);
+  return flatOf('DOUBLE', length, out, allValid([a, b], length, arena));
+};
