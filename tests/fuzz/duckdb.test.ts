@@ -1,0 +1,16 @@
+import { test } from 'vitest';
+import { startDuckDb } from './support/duckdb.ts';
+import { expectAgreement, TIMEOUT } from './support/search.ts';
+import { engineOf, loadTables } from './support/tastevin.ts';
+
+test('the default dialect answers random queries as DuckDB does', { timeout: TIMEOUT }, async () => {
+  const loadDuckDb = await startDuckDb();
+  await expectAgreement({
+    target: { peer: 'duckdb', isSingleStage: false, seesNulls: true },
+    queries: 200,
+    open: async (tables, seed) => [
+      loadDuckDb(tables),
+      engineOf('Tastevin', await loadTables(tables, { workers: 1 + (seed % 3), segments: 1 + (seed % 5) })),
+    ],
+  });
+});
