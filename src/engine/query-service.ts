@@ -10,7 +10,7 @@ import { createFunctionRegistry } from '../functions/registry.ts';
 import type { Explanation } from '../plan/explain.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
-import type { SegmentReader } from '../segment/metadata.ts';
+import type { SegmentLender } from '../segment/metadata.ts';
 import type { Catalog, Snapshot } from '../store/catalog.ts';
 import { columnFromValues } from '../vector/values.ts';
 import { withSearchSettings } from './search-settings.ts';
@@ -19,7 +19,7 @@ import type { WorkerPool } from './worker-pool.ts';
 
 export interface QueryServiceSetup {
   readonly catalog: Catalog;
-  readonly reader: SegmentReader;
+  readonly reader: SegmentLender;
   readonly workers: WorkerPool<QueryWorkerApi>;
   /** For the stages that merge, which run on this thread. */
   readonly memoryBudget: number;

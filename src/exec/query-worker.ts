@@ -2,7 +2,7 @@ import { transfer } from 'comlink';
 import type { FunctionRuntime } from '../functions/runtime.ts';
 import { Arena } from '../kernels/arena.ts';
 import { Heap } from '../kernels/heap.ts';
-import type { SegmentReader } from '../segment/metadata.ts';
+import type { SegmentLender } from '../segment/metadata.ts';
 import { SegmentColumns } from './cache/segment-columns.ts';
 import { QueryContext, zeroCounters, type WorkCounters } from './operators/context.ts';
 import { transferablesOf, type Parcel } from './operators/parcel.ts';
@@ -44,7 +44,7 @@ export interface MemoryUse {
 }
 
 export interface QueryWorkerSetup {
-  readonly reader: SegmentReader;
+  readonly reader: SegmentLender;
   readonly functions: FunctionRuntime;
   /** Bytes for cached columns and running queries together. */
   readonly memoryBudget: number;

@@ -3,6 +3,9 @@ import type { BufferRole, Column } from '../vector/column.ts';
 
 export interface BufferMeta {
   readonly byteLength: number;
+  /** Less than `byteLength` if the buffer is stored packed. */
+  readonly storedLength: number;
+  /** Of the stored bytes. */
   readonly checksum: string;
 }
 
@@ -71,11 +74,19 @@ export interface SegmentMeta extends SegmentContent {
   readonly createdAt: number;
 }
 
-/** How the executor reads segments. Both calls verify checksums, and the caller owns what they return. */
+/** How segments are read. Checksums are verified, and the caller owns what it is given. */
 export interface SegmentReader {
   readColumn(segment: Pick<SegmentMeta, 'id' | 'name' | 'rowCount'>, column: ColumnMeta): Promise<Column>;
+}
+
+/** Gives a column whose arrays are only lent: copy what is needed of them before the next `await` or unpacking. */
+export type Unpack = () => Column;
+
+/** As `SegmentReader`, for the executor. It copies columns into its heap, so no arrays need be made for them. */
+export interface SegmentLender {
+  fetchColumn(segment: Pick<SegmentMeta, 'id' | 'name' | 'rowCount'>, column: ColumnMeta): Promise<Unpack>;
   /** A dictionary column's entries alone, as a column of that many rows. */
-  readDictionary(segment: Pick<SegmentMeta, 'id' | 'name'>, column: ColumnMeta): Promise<Column>;
+  fetchDictionary(segment: Pick<SegmentMeta, 'id' | 'name'>, column: ColumnMeta): Promise<Unpack>;
 }
 
 /** A column that is ready to store, and what its builder learned of it. */

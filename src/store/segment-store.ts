@@ -5,66 +5,83 @@ import type {
   BufferMeta,
   BuiltColumn,
   ColumnMeta,
+  SegmentLender,
   SegmentMeta,
   SegmentReader,
   SegmentWriter,
+  Unpack,
 } from '../segment/metadata.ts';
-import { BUFFER_ROLES, fixedArrayFor, ID_ARRAYS, idBytesFor, type BufferRole, type Column } from '../vector/column.ts';
+import { BUFFER_ROLES, type BufferRole, type Column } from '../vector/column.ts';
 import type { Backend, Key, Write } from './backend.ts';
+import { Packer, type StoredBuffers } from './packer.ts';
 import { markLoose, UNPUBLISHED } from './sweeper.ts';
 
 type StoredBuffer = Blob | ArrayBuffer;
 type SegmentName = Pick<SegmentMeta, 'id' | 'name'>;
-type Buffers = Omit<Column, 'type' | 'length'>;
 
 /** A Blob is quicker to store and to read than a large ArrayBuffer, but costs a file of its own. */
 const BLOB_BYTES = 64 * 1024;
+/** Wasm memory never shrinks, so a packer that an unusual column has made larger than this is let go. */
+const MAX_PACKER_BYTES = 32 << 20;
 
 const bufferKey = (segmentId: string, column: string, role: BufferRole): Key => [segmentId, `${role}/${column}`];
 
-/** The buffers of segments: one checksummed record for each. */
-export class SegmentStore implements SegmentReader, SegmentWriter {
+/** The buffers of segments: one packed and checksummed record for each. */
+export class SegmentStore implements SegmentReader, SegmentLender, SegmentWriter {
   readonly #backend: Backend;
   #hasher?: Promise<IHasher>;
+  #packer?: Promise<Packer>;
 
   constructor(backend: Backend) {
     this.#backend = backend;
   }
 
   async writeColumns(segmentId: string, columns: readonly BuiltColumn[]): Promise<ColumnMeta[]> {
-    const hasher = await (this.#hasher ??= createXXHash64());
+    const [hasher, packer] = await this.#tools();
     const writes = [markLoose(segmentId, UNPUBLISHED)];
     const written = columns.map(({ data, ...facts }): ColumnMeta => {
       const buffers: Partial<Record<BufferRole, BufferMeta>> = {};
       for (const role of BUFFER_ROLES) {
-        const array = data[role];
-        const bytes = array && new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
-        if (bytes) buffers[role] = { byteLength: bytes.length, checksum: checksumOf(hasher, bytes) };
+        const bytes = data[role] && packer.pack(data, role);
+        if (bytes) {
+          const { byteLength } = data[role]!;
+          buffers[role] = { byteLength, storedLength: bytes.length, checksum: checksumOf(hasher, bytes) };
+        }
         writes.push(bufferWrite(bufferKey(segmentId, facts.name, role), bytes));
       }
       return { ...facts, type: data.type, buffers };
     });
+    this.#dropIfLarge(packer);
     await this.#backend.write(writes);
     return written;
   }
 
   async readColumn(segment: SegmentName & Pick<SegmentMeta, 'rowCount'>, column: ColumnMeta): Promise<Column> {
-    return { type: column.type, length: segment.rowCount, ...(await this.#read(segment, column, BUFFER_ROLES)) };
+    return copyOf((await this.fetchColumn(segment, column))());
   }
 
-  async readDictionary(segment: SegmentName, column: ColumnMeta): Promise<Column> {
-    const buffers = await this.#read(segment, column, ['values', 'offsets']);
-    return { type: elementType(column.type), length: column.cardinality!, ...buffers };
+  fetchColumn(segment: SegmentName & Pick<SegmentMeta, 'rowCount'>, column: ColumnMeta): Promise<Unpack> {
+    return this.#fetch(segment, column, BUFFER_ROLES, { type: column.type, length: segment.rowCount });
   }
 
-  async #read(segment: SegmentName, column: ColumnMeta, wanted: readonly BufferRole[]): Promise<Buffers> {
+  fetchDictionary(segment: SegmentName, column: ColumnMeta): Promise<Unpack> {
+    const shape = { type: elementType(column.type), length: column.cardinality! };
+    return this.#fetch(segment, column, ['values', 'offsets'], shape);
+  }
+
+  async #fetch(
+    segment: SegmentName,
+    column: ColumnMeta,
+    wanted: readonly BufferRole[],
+    shape: Pick<Column, 'type' | 'length'>,
+  ): Promise<Unpack> {
     const roles = wanted.filter((role) => column.buffers[role]);
     const keys = roles.map((role) => bufferKey(segment.id, column.name, role));
-    const [records, hasher] = await Promise.all([
+    const [records, [hasher, packer]] = await Promise.all([
       this.#backend.get<StoredBuffer>('buffers', keys),
-      (this.#hasher ??= createXXHash64()),
+      this.#tools(),
     ]);
-    const arrays = roles.map(async (role, i) => {
+    const reads = roles.map(async (role, i) => {
       const damaged = (how: string): never => {
         throw new TastevinError(
           'STORAGE_DAMAGED',
@@ -77,12 +94,25 @@ export class SegmentStore implements SegmentReader, SegmentWriter {
         record instanceof Blob
           ? await record.arrayBuffer().catch((error: unknown) => damaged(`cannot be read (${messageOf(error)})`))
           : record;
-      const { byteLength, checksum } = column.buffers[role]!;
-      if (buffer.byteLength !== byteLength) damaged('has the wrong size');
+      const { storedLength, checksum } = column.buffers[role]!;
+      if (buffer.byteLength !== storedLength) damaged('has the wrong size');
       if (checksumOf(hasher, new Uint8Array(buffer)) !== checksum) damaged('fails its checksum');
-      return [role, viewOf(buffer, column, role)];
+      return [role, buffer];
     });
-    return Object.fromEntries(await Promise.all(arrays)) as Buffers;
+    const stored = Object.fromEntries(await Promise.all(reads)) as StoredBuffers;
+    return () => {
+      const buffers = packer.unpack(column, stored);
+      this.#dropIfLarge(packer);
+      return { ...shape, ...buffers };
+    };
+  }
+
+  #tools(): Promise<[IHasher, Packer]> {
+    return Promise.all([(this.#hasher ??= createXXHash64()), (this.#packer ??= Packer.create())]);
+  }
+
+  #dropIfLarge(packer: Packer): void {
+    if (packer.reservedBytes > MAX_PACKER_BYTES) this.#packer = undefined;
   }
 }
 
@@ -97,10 +127,7 @@ function bufferWrite(key: Key, bytes: Uint8Array<ArrayBuffer> | undefined): Writ
   return { kind: 'put', area: 'buffers', key, value };
 }
 
-function viewOf(buffer: ArrayBuffer, { type, cardinality }: ColumnMeta, role: BufferRole): ArrayBufferView {
-  if (role === 'validity') return new Uint8Array(buffer);
-  if (role === 'ids') return new ID_ARRAYS[idBytesFor(cardinality!)](buffer);
-  if (role !== 'values') return new Int32Array(buffer);
-  const Values = fixedArrayFor(type);
-  return Values ? new Values(buffer, 0, buffer.byteLength / Values.BYTES_PER_ELEMENT) : new Uint8Array(buffer);
+function copyOf(column: Column): Column {
+  const copies = BUFFER_ROLES.flatMap((role) => (column[role] ? [[role, column[role].slice()]] : []));
+  return { ...column, ...(Object.fromEntries(copies) as Partial<Column>) };
 }

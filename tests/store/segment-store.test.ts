@@ -38,7 +38,7 @@ describe.each(DATABASES)('%s', (_, create) => {
     const ids = new ID_ARRAYS[idBytesFor(cardinality)]([cardinality - 1, 0]);
     const { store, segment, meta } = await stored({ type: 'INT', length: 2, values, ids }, cardinality);
     expect(columnToValues(await store.readColumn(segment, meta))).toEqual([cardinality * 2 - 2, 0]);
-    expect(columnToValues(await store.readDictionary(segment, meta))).toEqual([...values]);
+    expect(columnToValues((await store.fetchDictionary(segment, meta))())).toEqual([...values]);
   });
 
   test('stores only the part of a buffer that a view shows', async () => {

@@ -5,7 +5,7 @@ function sum(values: readonly number[]): number {
 }
 
 export function columnBytes({ buffers }: ColumnMeta): number {
-  return sum(Object.values(buffers).map(({ byteLength }) => byteLength));
+  return sum(Object.values(buffers).map(({ storedLength }) => storedLength));
 }
 
 export function indexBytes({ parts }: IndexMeta): number {

@@ -3,7 +3,7 @@ import type { FunctionRuntime } from '../../functions/runtime.ts';
 import { Arena } from '../../kernels/arena.ts';
 import type { Heap } from '../../kernels/heap.ts';
 import type { ScanColumn } from '../../plan/plan.ts';
-import type { ColumnMeta, SegmentReader } from '../../segment/metadata.ts';
+import type { ColumnMeta, SegmentLender, Unpack } from '../../segment/metadata.ts';
 import type { Column } from '../../vector/column.ts';
 import { columnFromValues, columnToValues } from '../../vector/values.ts';
 import type { SegmentRef, SharedColumn } from '../planning/steps.ts';
@@ -19,7 +19,7 @@ export interface TableDictionary {
 }
 
 /** How many dictionaries are on their way from the store while one is merged. */
-const READ_AHEAD = 3;
+const READ_AHEAD = 7;
 
 /** Brings segments' columns into the heap on first use. What it returns stays there until `holder` is reset. */
 export class SegmentColumns {
@@ -28,7 +28,7 @@ export class SegmentColumns {
 
   constructor(
     private readonly heap: Heap,
-    private readonly reader: SegmentReader,
+    private readonly reader: SegmentLender,
     private readonly functions: FunctionRuntime,
   ) {
     this.#cache = new ColumnCache(heap);
@@ -45,13 +45,13 @@ export class SegmentColumns {
       [segment.id],
       holder,
       async (arena) => {
-        const column = await this.#read(segment, stored, seesNulls);
-        return this.#withScratch((scratch) => importStored(this.#converted(column, wanted), arena, scratch));
+        const unpack = await this.#fetch(segment, stored, seesNulls);
+        return this.#withScratch((scratch) => importStored(this.#converted(unpack(), wanted), arena, scratch));
       },
     );
   }
 
-  /** Some of a column's buffers, in the form that `keep` gives them, which `form` names. */
+  /** Some of a column's buffers, in the form that `keep` gives them, which `form` names. They are only lent to it. */
   buffers<T>(
     segment: SegmentRef,
     stored: ColumnMeta,
@@ -60,7 +60,7 @@ export class SegmentColumns {
     keep: (column: Column, arena: Arena) => T,
   ): Promise<T> {
     return this.#cache.hold(`${segment.id} ${form} ${stored.name}`, [segment.id], holder, async (arena) =>
-      keep(await this.reader.readColumn(segment, stored), arena),
+      keep((await this.reader.fetchColumn(segment, stored))(), arena),
     );
   }
 
@@ -76,20 +76,20 @@ export class SegmentColumns {
   /** A segment's rows as ids into a table-wide dictionary, which the caller must hold until they arrive. */
   sharedIds(segment: SegmentRef, stored: ColumnMeta, { key, entries }: TableDictionary, holder: Arena): Promise<Ids> {
     return this.#cache.hold(`${segment.id} ${key} ${stored.name}`, [segment.id], holder, async (arena) => {
-      const column = await this.#read(segment, stored, entries.valid !== 0);
-      return this.#withScratch((scratch) => recode(column, entries, arena, scratch));
+      const unpack = await this.#fetch(segment, stored, entries.valid !== 0);
+      return this.#withScratch((scratch) => recode(unpack(), entries, arena, scratch));
     });
   }
 
-  async #read(segment: SegmentRef, stored: ColumnMeta, seesNulls: boolean): Promise<Column> {
-    const column = await this.reader.readColumn(segment, stored);
-    return seesNulls ? column : { ...column, validity: undefined };
+  async #fetch(segment: SegmentRef, stored: ColumnMeta, seesNulls: boolean): Promise<Unpack> {
+    const unpack = await this.reader.fetchColumn(segment, stored);
+    return seesNulls ? unpack : () => ({ ...unpack(), validity: undefined });
   }
 
-  async *#dictionariesOf(sources: SharedColumn['sources']): AsyncGenerator<Column> {
-    const reads: Promise<Column>[] = [];
+  async *#dictionariesOf(sources: SharedColumn['sources']): AsyncGenerator<Unpack> {
+    const reads: Promise<Unpack>[] = [];
     for (const { segment, stored } of sources) {
-      const read = this.reader.readDictionary(segment, stored);
+      const read = this.reader.fetchDictionary(segment, stored);
       // A failure is reported when its turn comes.
       read.catch(() => undefined);
       if (reads.push(read) > READ_AHEAD) yield await reads.shift()!;

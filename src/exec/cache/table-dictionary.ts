@@ -1,6 +1,7 @@
 import type { SqlType } from '../../base/types.ts';
 import { Arena } from '../../kernels/arena.ts';
 import { idLane, laneOf, widthOf } from '../../kernels/lanes.ts';
+import type { Unpack } from '../../segment/metadata.ts';
 import { idBytesFor, type Column } from '../../vector/column.ts';
 import { PlainBuilder } from '../vectors/builder.ts';
 import { importEntries, importValidity } from '../vectors/columns.ts';
@@ -23,7 +24,7 @@ interface Run {
  */
 export async function buildTableDictionary(
   type: SqlType,
-  dictionaries: AsyncIterable<Column>,
+  dictionaries: AsyncIterable<Unpack>,
   hasNulls: boolean,
   arena: Arena,
 ): Promise<Flat> {
@@ -31,9 +32,9 @@ export async function buildTableDictionary(
   try {
     // Merging runs of like weight keeps few in memory and moves each entry a logarithmic number of times.
     const runs: Run[] = [];
-    for await (const dictionary of dictionaries) {
+    for await (const unpack of dictionaries) {
       const own = work.child();
-      runs.push({ entries: comparable(importEntries(dictionary, own), own), arena: own, weight: 1 });
+      runs.push({ entries: comparable(importEntries(unpack(), own), own), arena: own, weight: 1 });
       while (runs.length > 1 && runs.at(-1)!.weight >= runs.at(-2)!.weight)
         runs.push(union(runs.pop()!, runs.pop()!, work));
     }

@@ -1,7 +1,8 @@
 import { messageOf } from '../../base/errors.ts';
 import { badInput, type ByteSource } from '../../spi/reader.ts';
 
-const LARGE_READ_BYTES = 4 << 20;
+/** Each read costs the browser a new pipe between its processes, so few large ones are much the cheapest. */
+const LARGE_READ_BYTES = 16 << 20;
 const SMALL_READ_BYTES = 1 << 18;
 
 export function blobSource(blob: Blob): ByteSource {

@@ -5,7 +5,7 @@ import { QueryWorker, type QueryWorkerApi } from '../../../src/exec/query-worker
 import { identityFor } from '../../../src/functions/identity.ts';
 import { createFunctionRegistry } from '../../../src/functions/registry.ts';
 import type { Plan, Scan } from '../../../src/plan/plan.ts';
-import type { ColumnMeta, SegmentMeta, SegmentReader } from '../../../src/segment/metadata.ts';
+import type { ColumnMeta, SegmentMeta, SegmentLender } from '../../../src/segment/metadata.ts';
 import { ID_ARRAYS, idBytesFor, type Column } from '../../../src/vector/column.ts';
 import { columnFromValues, columnToValues } from '../../../src/vector/values.ts';
 
@@ -61,7 +61,7 @@ function storeColumn({ name, type, nullValue, isRaw }: TestColumn, rows: Value[]
     min: present[0],
     max: present.at(-1),
     isSorted: false,
-    buffers: { values: { byteLength: data.values.byteLength, checksum: '' } },
+    buffers: { values: { byteLength: data.values.byteLength, storedLength: 0, checksum: '' } },
   };
   return { meta, data, dictionary };
 }
@@ -82,12 +82,15 @@ export function storeOf(tables: Record<string, TestTable>) {
     segments.set(table, metas);
   }
   const reads: string[] = [];
-  const reader: SegmentReader = {
-    async readColumn({ id }, { name }) {
+  const reader: SegmentLender = {
+    async fetchColumn({ id }, { name }) {
       reads.push(`${id} ${name}`);
-      return structuredClone(stored.get(`${id} ${name}`)!.data);
+      return () => structuredClone(stored.get(`${id} ${name}`)!.data);
     },
-    readDictionary: async ({ id }, { name }) => structuredClone(stored.get(`${id} ${name}`)!.dictionary!),
+    fetchDictionary:
+      async ({ id }, { name }) =>
+      () =>
+        structuredClone(stored.get(`${id} ${name}`)!.dictionary!),
   };
   return { reader, reads, segmentsOf: (table: string) => segments.get(table)! };
 }

@@ -1,0 +1,2 @@
+export { packNumbers, unpackNumbers } from './numbers';
+export { packTexts, unpackTexts } from './texts';
