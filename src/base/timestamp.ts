@@ -47,3 +47,8 @@ export function epochDay(year: number, month: number, day: number): number {
   const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
   return years * 365 + leapDays + Math.floor(((months - years * 12) * 153 + 2) / 5) + day - 719_469;
 }
+
+/** The longest span that divides both of two whole numbers of millis. */
+export function greatestDivisor(a: number, b: number): number {
+  return b === 0 ? Math.abs(a) : greatestDivisor(b, a % b);
+}

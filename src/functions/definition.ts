@@ -3,7 +3,7 @@ import type { SqlType, Value } from '../base/types.ts';
 import type { Aggregation, Reduction } from '../expr/aggregation.ts';
 import type { Call, Expr } from '../expr/expression.ts';
 import type { Library } from './library.ts';
-import type { FunctionRuntime, Reducer } from './runtime.ts';
+import type { FunctionRuntime, Reducer, Steadiness } from './runtime.ts';
 
 /** The switches that decide what a query means. */
 export interface Dialect {
@@ -66,6 +66,8 @@ export interface ScalarFunction extends Definition {
   readonly apply?: RowFunction;
   /** In place of `apply`, for a body that has types or constants to look at first. It throws if they are wrong. */
   readonly prepare?: (call: Call, functions: FunctionRuntime) => RowFunction;
+  /** Lets the body run once for each span of time. It is asked only if just one argument is not a constant. */
+  readonly steadiness?: (call: Call) => Steadiness | undefined;
 }
 
 export interface AggregateFunction extends Definition {

@@ -113,11 +113,13 @@ export class FunctionRegistry implements FunctionRuntime {
       ((...args: Value[]) => Value) | undefined;
     if (!definition || !body) throw missingBody(operation.name);
     const apply: ScalarBody['apply'] = operation.args.length === 1 ? (args) => body(args[0]) : (args) => body(...args);
+    const varying = operation.args.filter((arg) => arg.kind !== 'literal' || arg.value === null);
     return {
       apply: definition.givesPlaceholder ? (args) => apply(args) ?? placeholderOf(operation.type) : apply,
       seesNulls: definition.seesNulls ?? false,
       isDeterministic: !definition.isVolatile,
       isQuickFor: definition.isQuickFor,
+      steadiness: varying.length === 1 ? definition.steadiness?.(operation) : undefined,
     };
   }
 

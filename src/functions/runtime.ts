@@ -1,5 +1,5 @@
 import type { Value } from '../base/types.ts';
-import type { Operation } from '../expr/expression.ts';
+import type { Expr, Operation } from '../expr/expression.ts';
 import type { Reduction } from '../expr/aggregation.ts';
 
 /** An operation on one row's values. The executor lifts it to vectors where it has no kernel. */
@@ -12,6 +12,17 @@ export interface ScalarBody {
   readonly isDeterministic: boolean;
   /** If given, `apply` may run without end on values that do not pass. */
   readonly isQuickFor?: (args: readonly Value[]) => boolean;
+  readonly steadiness?: Steadiness;
+}
+
+/** Of a call whose arguments are one TIMESTAMP and constants, and whose result changes only now and then. */
+export interface Steadiness {
+  /** The TIMESTAMP. */
+  readonly time: Expr;
+  /** Millis, which divide a day. Between two instants, the result changes only at multiples of them. */
+  readonly spanWithin: (from: number, to: number) => number;
+  /** Millis, if the results repeat after so many. They divide a week, and each longer period. */
+  readonly period?: number;
 }
 
 /** An aggregate written in JavaScript. Rows whose first argument is null are not passed to it. */

@@ -116,6 +116,7 @@ test.each([8, 15, 25, 31, 50, 52, 62])('arithmetic on whole batches of integers 
     });
   });
   agrees(operations, values);
+  agrees(operations, { ...values, LONG: LONG.map((value) => (value < 0n ? -value : value)) });
 });
 
 const decimal = fc
@@ -126,7 +127,13 @@ const DOUBLES = { DOUBLE: fc.oneof(fc.double(), nearDecimal, fc.constantFrom(-0,
 
 test('functions of doubles', () => {
   const unary = MATH_FUNCTIONS.map((name) => call(name, 'DOUBLE', column('DOUBLE')));
-  agrees(fc.constantFrom(...unary, call('power', 'DOUBLE', column('DOUBLE'), column('DOUBLE'))), DOUBLES);
+  agrees(
+    fc.constantFrom(
+      ...unary,
+      ...[column('DOUBLE'), literal('DOUBLE', 2)].map((to) => call('power', 'DOUBLE', column('DOUBLE'), to)),
+    ),
+    DOUBLES,
+  );
 });
 
 test.each([0, 1, 2, 5, 12])('rounding to %i places', (places) => {

@@ -84,11 +84,11 @@ describe('limits', () => {
     ['parentheses', `SELECT ${'('.repeat(100_000)}1${')'.repeat(100_000)}`],
     ['a chain', `SELECT ${list(100_000, () => 'ts').join('+')} FROM events`],
     ['subqueries', nest(60, (sql) => `SELECT * FROM (${sql})`, 'SELECT 1')],
-    ['a function that repeats its operand', `SELECT ${nest(100, (x) => `ABS(${x})`, 'price')} FROM events`],
+    ['a function that repeats its operand', `SELECT ${nest(100, (x) => `ABS(${x})`, 'status')} FROM events`],
     ['a CASE that repeats its subject', `SELECT ${nest(60, (x) => `CASE ${x} WHEN 1 THEN 1 WHEN 2 THEN 2 END`, '1')}`],
     [
       'an alias',
-      `SELECT ${nest(10, (x) => `ABS(${x})`, 'price')} a FROM events ORDER BY ${list(999, (i) => `a+${i}`).join()}`,
+      `SELECT ${nest(10, (x) => `ABS(${x})`, 'status')} a FROM events ORDER BY ${list(999, (i) => `a+${i}`).join()}`,
     ],
     ['calls that become several', `SELECT ${nest(200, (x) => `DATETRUNC('MONTH', ${x})`, 'ts')} FROM events`],
     ['joins', `SELECT 1 FROM ${list(5000, (i) => `events e${i}`).join()}`],

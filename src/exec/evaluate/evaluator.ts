@@ -1,6 +1,7 @@
 import { columnsIn, operandsOf, type Expr, type Operation } from '../../expr/expression.ts';
 import type { FunctionRuntime } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
+import { widthOf } from '../../kernels/lanes.ts';
 import type { Batch } from '../vectors/batch.ts';
 import type { Vector } from '../vectors/vector.ts';
 
@@ -31,4 +32,10 @@ export function soleColumn(expr: Expr, functions: FunctionRuntime): number | und
 export function isDeterministic(expr: Expr, functions: FunctionRuntime): boolean {
   if (expr.kind === 'call' && !functions.bodyOf(expr satisfies Operation).isDeterministic) return false;
   return operandsOf(expr).every((operand) => isDeterministic(operand, functions));
+}
+
+/** Whether it calls a function or works on text. */
+export function isCostly(expr: Expr): boolean {
+  const operands = operandsOf(expr);
+  return expr.kind === 'call' || operands.some((operand) => widthOf(operand.type) === 0 || isCostly(operand));
 }

@@ -1,13 +1,12 @@
 import { TastevinError } from '../../base/errors.ts';
-import { operandsOf, type Expr } from '../../expr/expression.ts';
+import type { Expr } from '../../expr/expression.ts';
 import type { FunctionRuntime } from '../../functions/runtime.ts';
-import { widthOf } from '../../kernels/lanes.ts';
 import type { Batch } from '../vectors/batch.ts';
 import { constantOf } from '../vectors/columns.ts';
 import type { Mask } from '../vectors/masks.ts';
 import { take } from '../vectors/take.ts';
 import { idsAt, type Vector } from '../vectors/vector.ts';
-import { soleColumn, type Evaluator } from './evaluator.ts';
+import { isCostly, soleColumn, type Evaluator } from './evaluator.ts';
 
 /** Gives a vector of the batch's length, which is right in the wanted rows and fails for no other. */
 export type Guarded = (batch: Batch, wanted: Mask) => Vector;
@@ -35,9 +34,4 @@ export function guard(expr: Expr, evaluate: Evaluator, functions: FunctionRuntim
     arena.kernels.rankMask(wanted as number, length, ranks);
     return take(evaluate(chosen), idsAt(ranks, length), arena);
   };
-}
-
-function isCostly(expr: Expr): boolean {
-  const operands = operandsOf(expr);
-  return expr.kind === 'call' || operands.some((operand) => widthOf(operand.type) === 0 || isCostly(operand));
 }

@@ -1,13 +1,15 @@
 import { comparatorFor } from '../../base/compare.ts';
 import type { Scalar } from '../../base/types.ts';
-import type { ComparisonOperator, Expr } from '../../expr/expression.ts';
+import type { ComparisonOperator, Expr, InList } from '../../expr/expression.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { lastResult } from '../vectors/batch.ts';
-import { readValue } from '../vectors/columns.ts';
+import { readValue, writeValues } from '../vectors/columns.ts';
 import { rowsInRun, validRows, type IdRun } from '../vectors/masks.ts';
-import type { Dictionary, Plain } from '../vectors/vector.ts';
+import { codedOf, favoursEntries, flatOf, type Dictionary, type Flat, type Plain } from '../vectors/vector.ts';
+import { wordsOf } from '../vectors/words.ts';
 import type { Evaluator } from './evaluator.ts';
 import { booleans } from './logic.ts';
+import { successiveArenas } from './per-entry.ts';
 
 interface Bound {
   readonly column: number;
@@ -17,6 +19,7 @@ interface Bound {
 
 /** Where a test compares a column with constants and the dictionary is sorted, a binary search makes it a run of ids. */
 export function searchingDictionary(test: Expr, keepsNulls: boolean, otherwise: Evaluator, parent: Arena): Evaluator {
+  if (test.kind === 'in') return markingEntries(test, otherwise, parent);
   const bounds = (test.kind === 'and' ? test.args : [test]).map(boundOf);
   if (!bounds.every((bound) => bound !== undefined)) return otherwise;
   const [{ column, operator }] = bounds;
@@ -30,6 +33,34 @@ export function searchingDictionary(test: Expr, keepsNulls: boolean, otherwise: 
     const { arena, length } = batch;
     const valid = keepsNulls || operator === '<>' ? validRows(vector, arena) : true;
     return booleans(rowsInRun(vector, runIn(vector.dictionary), arena), valid, length, arena);
+  };
+}
+
+/** The members of a list much shorter than a sorted dictionary are sought in it, so most entries are never read. */
+function markingEntries({ values, args: [operand] }: InList, otherwise: Evaluator, parent: Arena): Evaluator {
+  if (operand.kind !== 'column' || operand.type === 'BIG_DECIMAL') return otherwise;
+  const keysOf = (vector: Flat, arena: Arena): number => (vector.offsets ? vector.values : wordsOf(vector, arena));
+  const nextArena = successiveArenas(parent);
+  let source: Dictionary | undefined;
+  let marked: Dictionary;
+  return (batch) => {
+    const vector = batch.column(operand.index);
+    if (vector.kind !== 'coded') return otherwise(batch);
+    if (vector.dictionary !== source) {
+      const { isSorted, batches } = vector.dictionary;
+      const entries = vector.dictionary.entries as Flat;
+      if (!isSorted || entries.length < values.length * 64 || !favoursEntries(vector)) return otherwise(batch);
+      const { arena } = batch;
+      const sought = writeValues(operand.type, values, arena) as Flat;
+      const size = entries.length - (entries.valid ? 1 : 0);
+      const [keys, soughtKeys] = [keysOf(entries, arena), keysOf(sought, arena)];
+      const marks = nextArena(batch).filled(entries.length, 0);
+      const isText = operand.type !== 'BYTES';
+      arena.kernels.markSorted(isText, entries.offsets, keys, size, sought.offsets, soughtKeys, values.length, marks);
+      source = vector.dictionary;
+      marked = { entries: flatOf('BOOLEAN', entries.length, marks, entries.valid), isSorted: false, batches };
+    }
+    return codedOf(vector.ids, marked);
   };
 }
 

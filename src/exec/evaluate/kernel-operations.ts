@@ -129,7 +129,8 @@ function extreme({ name, type, args: [first] }: Call): KernelOperation | undefin
 }
 
 function inList({ values, args: [{ type }] }: InList, lasting: Arena): KernelOperation {
-  const set = Interner.create(type, lasting);
+  // In a sparse table, most rows that are not in the list meet a free slot at once.
+  const set = Interner.create(type, lasting, Math.min(values.length * 16, 2 ** 13));
   set.intern(flatKey(writeValues(type, values, lasting), lasting), true, lasting);
   return ([arg], length, arena) => {
     const key = flatKey(arg, arena);

@@ -1,6 +1,6 @@
 import type { Call } from '../../expr/expression.ts';
 import { constantOf } from '../../functions/definition.ts';
-import { MATH_FUNCTIONS } from '../../kernels/lanes.ts';
+import { Lane, MATH_FUNCTIONS, OPERATORS } from '../../kernels/lanes.ts';
 import { flatten } from '../vectors/take.ts';
 import { flatOf, type Flat } from '../vectors/vector.ts';
 import { allValid, operandOf, type KernelOperation } from './operand.ts';
@@ -37,6 +37,8 @@ function rounding(scale: number, turn: number): KernelOperation {
 const power: KernelOperation = (args, length, arena) => {
   const [a, b] = args.map((arg) => operandOf(arg, arena));
   const out = arena.allocate(length * 8);
-  arena.kernels.powers(a.values, a.step, b.values, b.step, length, out);
+  if (args[1].kind === 'constant' && args[1].value === 2) {
+    arena.kernels.arithmetic(Lane.F64, OPERATORS['*'], a.values, a.step, a.values, a.step, 0, length, out);
+  } else arena.kernels.powers(a.values, a.step, b.values, b.step, length, out);
   return flatOf('DOUBLE', length, out, allValid([a, b], length, arena));
 };

@@ -4,13 +4,18 @@ import type { Operation } from '../../expr/expression.ts';
 import type { ScalarBody } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { widthOf } from '../../kernels/lanes.ts';
+import { Batch } from '../vectors/batch.ts';
 import { constantOf, readValues, writeValues } from '../vectors/columns.ts';
+import { slice } from '../vectors/take.ts';
 import type { Vector } from '../vectors/vector.ts';
 import type { Compiler, Evaluator } from './evaluator.ts';
 import { kernelFor } from './kernel-operations.ts';
+import { perEntry } from './per-entry.ts';
 
 /** The most characters, bytes or elements in one batch's results, which are held outside the heap and its budget. */
 const MOST_EXTENT = 2 ** 28;
+/** So few values die young, which costs the garbage collector nothing. Runs of ASCII also decode much sooner. */
+const ROWS_READ_AT_ONCE = 2048;
 
 /**
  * An operation runs as a kernel if it has one, and else as its JavaScript body. The body also takes over a batch on
@@ -20,18 +25,28 @@ export function compileOperation(operation: Operation, compiler: Compiler): Eval
   const operands = operation.args.map((arg) => compiler.value(arg));
   const kernel = kernelFor(operation, compiler.arena);
   const body = compiler.functions.bodyOf(operation);
-  return (batch) => {
-    const { length, arena } = batch;
-    const args = operands.map((operand) => operand(batch));
-    if (!body.seesNulls && args.some((arg) => arg.kind === 'constant' && arg.value === null)) {
-      return constantOf(operation.type, null, length, arena);
-    }
-    const staysConstant = operation.kind === 'call' && args.every((arg) => arg.kind === 'constant');
-    return (
-      (staysConstant ? undefined : kernel?.(args, length, arena)) ??
-      applyBody(body, operation.type, args, length, arena)
-    );
-  };
+  const varying = operation.args.filter((arg) => arg.kind !== 'literal');
+  if (varying.length !== 1 || varying[0].kind === 'column' || !body.isDeterministic) return onOperands(operands);
+
+  // A computed operand may come out coded, though it is no function of one coded column.
+  const at = operation.args.indexOf(varying[0]);
+  const ofOperand = perEntry(0, onOperands(operands.with(at, (batch) => batch.column(0))), compiler.arena);
+  return (batch) => ofOperand(Batch.over([operands[at](batch)], 0, batch.length, batch.arena));
+
+  function onOperands(evaluators: readonly Evaluator[]): Evaluator {
+    return (batch) => {
+      const { length, arena } = batch;
+      const args = evaluators.map((evaluate) => evaluate(batch));
+      if (!body.seesNulls && args.some((arg) => arg.kind === 'constant' && arg.value === null)) {
+        return constantOf(operation.type, null, length, arena);
+      }
+      const staysConstant = operation.kind === 'call' && args.every((arg) => arg.kind === 'constant');
+      return (
+        (staysConstant ? undefined : kernel?.(args, length, arena)) ??
+        applyBody(body, operation.type, args, length, arena)
+      );
+    };
+  }
 }
 
 function applyBody(body: ScalarBody, type: SqlType, args: readonly Vector[], length: number, arena: Arena): Vector {
@@ -39,14 +54,19 @@ function applyBody(body: ScalarBody, type: SqlType, args: readonly Vector[], len
   const varying = args.flatMap((arg, index) => (arg.kind === 'constant' ? [] : [index]));
   if (varying.length === 0 && body.isDeterministic) return constantOf(type, body.apply(row), length, arena);
 
-  const columns = varying.map((index) => readValues(args[index], arena));
+  let columns: Value[][] = [];
   const results = new Array<Value>(length);
   const isVariable = widthOf(type) === 0 || isArrayType(type);
   let extent = 0;
   for (let i = 0; i < length; i++) {
+    const at = i % ROWS_READ_AT_ONCE;
+    if (at === 0) {
+      const count = Math.min(ROWS_READ_AT_ONCE, length - i);
+      columns = varying.map((index) => readValues(slice(args[index], i, count), arena));
+    }
     let hasNull = false;
     for (let c = 0; c < columns.length; c++) {
-      const value = columns[c][i];
+      const value = columns[c][at];
       row[varying[c]] = value;
       if (value === null) hasNull = true;
     }

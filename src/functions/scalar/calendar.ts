@@ -1,4 +1,5 @@
 import { converterFor } from '../../base/convert.ts';
+import { MILLIS_PER_DAY } from '../../base/timestamp.ts';
 import { arithmetic, callOf } from '../../expr/build.ts';
 import { castTo, numericOperand } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
@@ -22,6 +23,7 @@ import {
   type CalendarUnit,
 } from '../time/calendar.ts';
 import { bucketOf, NANOS_PER_MILLI, nanosIn, over, rescale, times } from '../time/epoch-units.ts';
+import { onClock } from '../time/steadiness.ts';
 import { zoneNamed } from '../time/zone.ts';
 
 type FieldName = keyof typeof FIELDS;
@@ -41,12 +43,22 @@ const FIELD_WORDS: readonly (readonly [field: FieldName, aliases: readonly strin
   ['millisecond', [], 'The millisecond of the second'],
 ];
 
+/** How many millis a field keeps its value, and after how many it repeats. The others change at midnight. */
+const CYCLES: Partial<Record<FieldName, readonly [span: number, period: number]>> = {
+  dayOfWeek: [MILLIS_PER_DAY, 7 * MILLIS_PER_DAY],
+  hour: [MILLIS_PER_HOUR, MILLIS_PER_DAY],
+  minute: [MILLIS_PER_MINUTE, MILLIS_PER_HOUR],
+  second: [1000, MILLIS_PER_MINUTE],
+  millisecond: [1, 1000],
+};
+
 function fieldOf(field: FieldName, args: readonly Expr[], { isMultistage }: Dialect): Expr {
   return castTo(callOf(field, 'INT', args), isMultistage ? 'LONG' : 'INT');
 }
 
 function fieldFunction([field, aliases, summary]: (typeof FIELD_WORDS)[number]): ScalarFunction {
   const read = FIELDS[field];
+  const [span, period] = CYCLES[field] ?? [MILLIS_PER_DAY];
   return {
     names: [field, ...aliases],
     signatures: ['time TIMESTAMP, [zone STRING] -> INT or LONG'],
@@ -56,6 +68,7 @@ function fieldFunction([field, aliases, summary]: (typeof FIELD_WORDS)[number]):
       const zoneOf = compiledArgument(args[1], zoneNamed);
       return args.length === 1 ? read : (time: number, zone: string) => read(time + zoneOf(zone).offsetAt(time));
     },
+    steadiness: ({ args }) => onClock(args[0], span, args[1], period),
   };
 }
 
@@ -147,6 +160,10 @@ export const CALENDAR: FunctionFamily = {
       prepare: ({ args }) => {
         const [unit, zone] = [unitOf(args[0]), zoneNamed(constantOf<string>(args[2]) ?? 'UTC')];
         return (_: string, time: number) => truncate(time, unit, zone);
+      },
+      steadiness: ({ args }) => {
+        const unit = unitOf(args[0]);
+        return onClock(args[1], 'millis' in unit ? unit.millis : MILLIS_PER_DAY, args[2]);
       },
     },
     {

@@ -1,4 +1,4 @@
-import { MILLIS_PER_DAY, parseTimestamp } from '../../base/timestamp.ts';
+import { greatestDivisor, MILLIS_PER_DAY, parseTimestamp } from '../../base/timestamp.ts';
 import { callOf, literal } from '../../expr/build.ts';
 import { castTo } from '../../expr/coerce.ts';
 import type { Call, Expr } from '../../expr/expression.ts';
@@ -10,11 +10,13 @@ import {
   type FunctionFamily,
   type RowFunction,
 } from '../definition.ts';
+import type { Steadiness } from '../runtime.ts';
 import { FIELDS, floorMod } from '../time/calendar.ts';
 import { countIn, NANOS_PER_MILLI, nanosIn, over, rescale, times } from '../time/epoch-units.ts';
 import { parseGranularity, parseTimeFormat, type TimeFormat } from '../time/format-spec.ts';
 import { patternParser } from '../time/pattern-parser.ts';
-import { patternPrinter } from '../time/pattern.ts';
+import { finestSpanOf, patternPrinter } from '../time/pattern.ts';
+import { onClock } from '../time/steadiness.ts';
 import { instantOf, zoneNamed } from '../time/zone.ts';
 
 /** How far into the next larger unit a local time is. Pinot's zoned buckets start again with each of those. */
@@ -79,6 +81,14 @@ function zonedBucketBody({ args }: Call): RowFunction {
   };
 }
 
+function zonedBucketSteadiness({ args: [time, granularity, zone] }: Call): Steadiness | undefined {
+  const { size, unit } = parseGranularity(textOf(granularity));
+  const width = Number(nanosIn(unit) / NANOS_PER_MILLI);
+  // Buckets start again after 1,000 millis, 60 seconds or minutes, and 24 hours.
+  const cycle = width === 1 ? 1000 : unit === 'HOURS' ? 24 : 60;
+  return POSITIONS.has(unit) ? onClock(time, width * greatestDivisor(size, cycle), zone) : undefined;
+}
+
 function parserBody({ args }: Call): RowFunction {
   const parserOf = compiledArgument(args[1], patternParser);
   const zoneOf = compiledArgument(args[2], zoneNamed);
@@ -101,6 +111,7 @@ export const TIME_TEXT: FunctionFamily = {
         const zoneOf = compiledArgument(args[2], zoneNamed);
         return (time: number, pattern: string, zone = 'UTC') => printerOf(pattern)(time, zoneOf(zone));
       },
+      steadiness: ({ args }) => onClock(args[0], finestSpanOf(textOf(args[1])), args[2]),
     },
     {
       names: ['fromDateTime'],
@@ -133,6 +144,7 @@ export const TIME_TEXT: FunctionFamily = {
       summary: "Converts between time formats such as `'1:MILLISECONDS:EPOCH'`, in buckets such as `'15:MINUTES'`.",
       lower: dateTimeConvert,
       prepare: zonedBucketBody,
+      steadiness: zonedBucketSteadiness,
     },
   ],
 };

@@ -1,5 +1,6 @@
+import { MILLIS_PER_DAY } from '../../base/timestamp.ts';
 import { badArgument } from '../definition.ts';
-import { FIELDS, MILLIS_PER_MINUTE } from './calendar.ts';
+import { FIELDS, MILLIS_PER_HOUR, MILLIS_PER_MINUTE } from './calendar.ts';
 import type { Zone } from './zone.ts';
 
 /** A run of one letter in a Joda pattern, such as `yyyy`. */
@@ -53,6 +54,19 @@ export function patternPrinter(pattern: string): (millis: number, zone: Zone) =>
     for (const print of printers) text += print(millis + offset, offset, zone);
     return text;
   };
+}
+
+const SPANS: readonly (readonly [letters: string, millis: number])[] = [
+  ['S', 1],
+  ['s', 1000],
+  ['m', MILLIS_PER_MINUTE],
+  ['HkKha', MILLIS_PER_HOUR],
+];
+
+/** The millis in the finest unit that a pattern prints, or in a day. */
+export function finestSpanOf(pattern: string): number {
+  const fields = splitPattern(pattern).filter((piece) => typeof piece !== 'string');
+  return SPANS.find(([letters]) => fields.some(({ letter }) => letters.includes(letter)))?.[1] ?? MILLIS_PER_DAY;
 }
 
 function fieldPrinter({ letter, width }: PatternField): Printer {

@@ -1,4 +1,4 @@
-import { MAX_TIMESTAMP, MILLIS_PER_DAY } from '../../base/timestamp.ts';
+import { greatestDivisor, MAX_TIMESTAMP, MILLIS_PER_DAY } from '../../base/timestamp.ts';
 import { badArgument } from '../definition.ts';
 
 export interface Zone {
@@ -7,6 +7,8 @@ export interface Zone {
   readonly fixedOffset?: number;
   /** Millis to add to an instant to get the local time. */
   offsetAt(millis: number): number;
+  /** Millis that divide every offset, and every instant at which it changes, between two instants. */
+  stepWithin(from: number, to: number): number;
 }
 
 /** The offsets of one UTC day, which changes at most once. */
@@ -17,6 +19,10 @@ interface DayOffsets {
 }
 
 const MAX_CACHED_DAYS = 100_000;
+const MAX_CACHED_ZONES = 8;
+
+/** Fetching a zone's rules from the platform takes longer than many a query. */
+const ZONES = new Map<string, Zone>();
 
 const UTC: Zone = fixedZone('UTC', 0);
 
@@ -25,18 +31,37 @@ export function zoneNamed(id: string): Zone {
   if (/^(?:Etc\/)?(?:UTC|GMT|Z)$/i.test(id)) return UTC;
   const offset = parseOffset(id.replace(/^(?:UTC|GMT)/i, ''));
   if (offset !== undefined) return fixedZone(id, offset);
+  if (!ZONES.has(id)) {
+    if (ZONES.size >= MAX_CACHED_ZONES) ZONES.clear();
+    ZONES.set(id, ruledZone(id));
+  }
+  return ZONES.get(id)!;
+}
+
+function ruledZone(id: string): Zone {
   const lookUp = offsetLookup(id);
   const days = new Map<number, DayOffsets>();
+  const offsetsOn = (day: number): DayOffsets => {
+    let offsets = days.get(day);
+    if (!offsets) {
+      if (days.size >= MAX_CACHED_DAYS) days.clear();
+      days.set(day, (offsets = offsetsOfDay(day, lookUp)));
+    }
+    return offsets;
+  };
   return {
     id,
     offsetAt(millis) {
-      const day = Math.floor(millis / MILLIS_PER_DAY);
-      let offsets = days.get(day);
-      if (!offsets) {
-        if (days.size >= MAX_CACHED_DAYS) days.clear();
-        days.set(day, (offsets = offsetsOfDay(day, lookUp)));
-      }
+      const offsets = offsetsOn(Math.floor(millis / MILLIS_PER_DAY));
       return millis < offsets.changeAt ? offsets.before : offsets.after;
+    },
+    stepWithin(from, to) {
+      let step = MILLIS_PER_DAY;
+      for (let day = Math.floor(from / MILLIS_PER_DAY); day * MILLIS_PER_DAY <= to; day++) {
+        const { before, changeAt, after } = offsetsOn(day);
+        step = [before, changeAt, after].reduce(greatestDivisor, step);
+      }
+      return step;
     },
   };
 }
@@ -60,7 +85,7 @@ export function instantOf(local: number, zone: Zone, preferred?: number): number
 }
 
 function fixedZone(id: string, offset: number): Zone {
-  return { id, fixedOffset: offset, offsetAt: () => offset };
+  return { id, fixedOffset: offset, offsetAt: () => offset, stepWithin: () => offset };
 }
 
 function offsetsOfDay(day: number, lookUp: (millis: number) => number): DayOffsets {

@@ -83,6 +83,11 @@ function twoDoubles<T>(place: usize): v128 {
   return sizeof<T>() === 8 ? longsToDoubles(v128.load(place)) : f64x2.convert_low_i32x4_s(v128.load64_zero(place));
 }
 
+function divided(isRemainder: bool, x: v128, y: v128): v128 {
+  const quotient = f64x2.trunc(f64x2.div(x, y));
+  return isRemainder ? f64x2.sub(x, f64x2.mul(quotient, y)) : quotient;
+}
+
 /** Products, quotients and remainders are exact in doubles while all stay small. False if one does not. */
 function throughDoubles<T>(
   operator: i32,
@@ -100,14 +105,27 @@ function throughDoubles<T>(
     if (sizeof<T>() === 8) tooLarge = v128.or(tooLarge, v128.or(excess(v128.load(a)), excess(v128.load(b))));
     const x = twoDoubles<T>(a);
     const y = twoDoubles<T>(b);
-    let result = operator === MULTIPLY ? f64x2.mul(x, y) : f64x2.trunc(f64x2.div(x, y));
-    if (operator > DIVIDE) result = f64x2.sub(x, f64x2.mul(result, y));
+    const result = operator === MULTIPLY ? f64x2.mul(x, y) : divided(operator !== DIVIDE, x, y);
     largest = f64x2.max(largest, f64x2.abs(result));
     if (sizeof<T>() === 8) v128.store(out, doublesToLongs(result));
     else v128.store64_lane(out, doublesToInts(result, result), 0);
   }
-  const bound = f64x2.splat(<f64>(i64(1) << (sizeof<T>() === 8 ? 51 : 31)));
+  const bound = f64x2.splat(sizeof<T>() === 8 ? 2.0 ** 51 : 2.0 ** 31);
   return !v128.any_true(tooLarge) && i64x2.all_true(f64x2.lt(largest, bound));
+}
+
+/** `throughDoubles` with fewer checks, for a time or an id over a positive constant. False if one is negative too. */
+function longsOver(isRemainder: bool, a: usize, divisor: i64, count: usize, out: usize): bool {
+  const y = f64x2.splat(<f64>divisor);
+  let tooLarge = i64x2.splat(0);
+  for (const end = out + (count << 3); out < end; out += 32, a += 32) {
+    const low = v128.load(a);
+    const high = v128.load(a, 16);
+    tooLarge = v128.or(tooLarge, v128.or(low, high));
+    v128.store(out, doublesToLongs(divided(isRemainder, longsToDoubles(low), y)));
+    v128.store(out, doublesToLongs(divided(isRemainder, longsToDoubles(high), y)), 16);
+  }
+  return !v128.any_true(i64x2.shr_u(tooLarge, 51));
 }
 
 /** Tries SIMD on all but the last few rows, and leaves the rest, or all if it fails, to the loop that checks each. */
@@ -122,10 +140,12 @@ function integersOf<T>(
   out: usize,
 ): bool {
   const most = count & ~3;
+  const isOverConstant = sizeof<T>() === 8 && operator >= DIVIDE && aStep > bStep && load<i64>(b) > 0;
   const fits =
     operator < MULTIPLY
       ? sums<T>(operator === SUBTRACT, a, aStep, b, bStep, most, out)
-      : throughDoubles<T>(operator, a, aStep, b, bStep, most, out);
+      : (isOverConstant && longsOver(operator !== DIVIDE, a, load<i64>(b), most, out)) ||
+        throughDoubles<T>(operator, a, aStep, b, bStep, most, out);
   const done = fits ? most : 0;
   const bytes = done << alignof<T>();
   a += bytes * aStep;

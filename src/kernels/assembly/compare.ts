@@ -9,11 +9,14 @@ const LESS = 1;
 type Equal = u8;
 type Less = u16;
 type AtMost = u32;
+type Between = u64;
 
 function test<T, Test>(a: usize, b: usize): v128 {
   if (sizeof<Test>() === sizeof<Equal>()) return v128.eq<T>(v128.load(a), v128.load(b));
   if (sizeof<Test>() === sizeof<Less>()) return v128.lt<T>(v128.load(a), v128.load(b));
-  return v128.le<T>(v128.load(a), v128.load(b));
+  const value = v128.load(a);
+  if (sizeof<Test>() === sizeof<AtMost>()) return v128.le<T>(value, v128.load(b));
+  return v128.and(v128.ge<T>(value, v128.load(b)), v128.le<T>(value, v128.load(b, 128)));
 }
 
 /** Four rows' results as 32-bit lanes. */
@@ -62,6 +65,42 @@ export function compareFixed(
   else if (lane === I64) compareOf<i64>(kind, a, b, step, count, invert, out);
   else if (lane === F32) compareOf<f32>(kind, a, b, step, count, invert, out);
   else compareOf<f64>(kind, a, b, step, count, invert, out);
+}
+
+/** `bounds` is two constants, the least and the greatest value that pass. */
+export function between(lane: i32, values: usize, bounds: usize, count: usize, out: usize): void {
+  if (lane === I32) compareWith<i32, Between>(values, bounds, 0, count, false, out);
+  else if (lane === I64) compareWith<i64, Between>(values, bounds, 0, count, false, out);
+  else compareWith<f64, Between>(values, bounds, 0, count, false, out);
+}
+
+/** Sets the byte of each sorted entry that is among the sought. Both are words, or else have offsets. */
+export function markSorted(
+  isText: bool,
+  offsets: usize,
+  entries: usize,
+  size: usize,
+  soughtOffsets: usize,
+  sought: usize,
+  count: usize,
+  out: usize,
+): void {
+  for (let i: usize = 0; i < count; i++) {
+    for (let low: usize = 0, high = size; low < high;) {
+      const middle = (low + high) >> 1;
+      let order: i32;
+      if (offsets) {
+        const a = at<u32>(offsets, middle);
+        const b = at<u32>(soughtOffsets, i);
+        const bLength = at<u32>(soughtOffsets, i + 1) - b;
+        order = orderBytes(entries + a, at<u32>(offsets, middle + 1) - a, sought + b, bLength, isText);
+      } else
+        order = i32(at<i64>(entries, middle) > at<i64>(sought, i)) - i32(at<i64>(entries, middle) < at<i64>(sought, i));
+      if (order === 0) store<u8>(out + middle, 1);
+      if (order <= 0) low = middle + 1;
+      if (order >= 0) high = middle;
+    }
+  }
 }
 
 export function compareVariable(

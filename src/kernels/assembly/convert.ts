@@ -1,4 +1,5 @@
 import { at, F32, F64, floatToWord, I32, I64, put, U16, U8, wordToFloat } from './lanes';
+import { fourCodes } from './pack';
 
 function convertAll<From, To>(values: usize, valid: usize, count: usize, out: usize): bool {
   for (let i: usize = 0; i < count; i++) {
@@ -32,6 +33,12 @@ export function convert(from: i32, to: i32, values: usize, valid: usize, count: 
     for (let i: usize = 0; i < count; i += 2) {
       const two = v128.load64_zero(values + (i << 2));
       v128.store(out + (i << 3), to === I64 ? i64x2.extend_low_i32x4_s(two) : f64x2.convert_low_i32x4_s(two));
+    }
+    return true;
+  }
+  if (from <= U16 && to === I32) {
+    for (let i: usize = 0; i < count; i += 4) {
+      v128.store(out + (i << 2), from === U8 ? fourCodes<u8>(values, i) : fourCodes<u16>(values, i));
     }
     return true;
   }

@@ -10,7 +10,8 @@ function unitsIn(place: usize, end: usize): i32 {
   let units = <i32>(end - place);
   for (; place < end; place += 16) {
     const bytes = v128.load(place);
-    const within = (1 << min(<i32>(end - place), 16)) - 1;
+    const left = min(i32(end - place), 16);
+    const within = (1 << left) - 1;
     if (!(i8x16.bitmask(bytes) & within)) continue;
     units -= popcnt(i8x16.bitmask(i8x16.lt_s(bytes, i8x16.splat(-64))) & within);
     units += popcnt(i8x16.bitmask(i8x16.ge_u(bytes, i8x16.splat(-16))) & within);
