@@ -84,7 +84,7 @@ export class QueryWorker implements QueryWorkerApi {
       const columnCount = step.types.length;
       const { parcels } = await (route
         ? shuffle(batches, { ...route, stage, columnCount, self: worker }, context)
-        : gather(batches, columnCount));
+        : gather(batches, columnCount, context));
       hasMoreToDo = !isLast && !context.isCancelled;
       if (worker !== COORDINATOR)
         context.counters.offlineThreadCpuTimeNs = Math.round(1e6 * (performance.now() - startedAt));

@@ -33,7 +33,8 @@ export interface Extreme {
 interface DistinctCount {
   readonly kind: 'distinctCount';
   readonly type: 'LONG';
-  readonly args: readonly [Expr];
+  /** The executor moves a column's FILTER to a second argument, since a CASE would hide the column's ids. */
+  readonly args: readonly [Expr] | readonly [value: Expr, filter: Expr];
 }
 
 /**
@@ -98,7 +99,7 @@ export function keepsValues(aggregation: Aggregation): boolean {
 /** Its arguments that are best read as table-wide ids. */
 export function argumentsByIds({ kind, type, args }: Aggregation, hasKeys: boolean): readonly Expr[] {
   const comparesText = (kind === 'min' || kind === 'max') && type === 'STRING' && hasKeys;
-  return kind === 'distinctCount' || comparesText ? args : [];
+  return kind === 'distinctCount' || comparesText ? args.slice(0, 1) : [];
 }
 
 /** For each, the first one whose state serves it: percentiles of one argument gather its values once. */

@@ -17,7 +17,7 @@ const KINDS = [
   {
     name: 'selects on long segments',
     make: randomSelect,
-    layouts: { t: [17_000, 3000, 20_000] },
+    layouts: { t: [34_000, 1000, 5000] },
     rounds: 1,
     plans: 30,
   },

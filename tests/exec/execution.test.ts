@@ -147,7 +147,7 @@ test('columns stay cached while they fit the budget, and are read again once the
 test.each(['inner', 'left', 'semi', 'anti'] as const)(
   'a %s join on dictionary ids gives each row its match',
   async (type) => {
-    const { scan: left, store } = tableOf([20_000, 20_000], [(row) => (row % 10 === 9 ? null : row % 10)]);
+    const { scan: left, store } = tableOf([36_000, 4000], [(row) => (row % 10 === 9 ? null : row % 10)]);
     const rows = [1, 3, 5, 77].map((key) => [key, key > 2 ? 'late' : 'early']);
     const right: Plan = { kind: 'values', types: ['INT', 'STRING'], rows };
     const join: Plan = {

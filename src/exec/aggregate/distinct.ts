@@ -1,7 +1,7 @@
 import { arrayOf, type DataType } from '../../base/types.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { Interner } from '../vectors/interner.ts';
-import { rowsOf, validRows } from '../vectors/masks.ts';
+import { bytesOf, rowsOf, trueRows, validRows } from '../vectors/masks.ts';
 import { flatten, sequence, take, takeIds, widen } from '../vectors/take.ts';
 import { unnest } from '../vectors/unnest.ts';
 import { flatOf, idsAt, isShared, listOf, type Coded, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
@@ -17,6 +17,20 @@ export const MOST_BITSET_BYTES = 64 * 2 ** 20;
  * the final phase tells their choice from the state's type.
  */
 export function countingDistinct(sample: Vector, context: AccumulatorContext): Accumulator {
+  const sets = setsFor(sample, context);
+  return {
+    ...sets,
+    add([arg, filter], groups, scratch): void {
+      const passing = !filter || trueRows(filter, scratch);
+      if (passing === true) return sets.add([arg], groups, scratch);
+      const rows = rowsOf(bytesOf(passing, groups.count, scratch), groups.count, scratch);
+      const owners = groups.address ? takeIds(groups, rows, scratch) : idsAt(0, rows.count);
+      sets.add([take(arg, rows, scratch)], owners, scratch);
+    },
+  };
+}
+
+function setsFor(sample: Vector, context: AccumulatorContext): Accumulator {
   if (context.phase === 'final') {
     if (sample.type !== 'BYTES') return pairSet(unnest(sample, context.arena).elements, context);
     return bitsets(strideOf(flatten(sample, context.arena) as Flat, context.arena), context);

@@ -34,7 +34,8 @@ export class Probe {
   }
 
   get needsPairs(): boolean {
-    return this.condition !== undefined || (this.#outputsPairs && !this.build.hasUniqueKeys);
+    const { hasUniqueKeys } = this.build;
+    return this.condition ? !(hasUniqueKeys && this.step.type === 'inner') : this.#outputsPairs && !hasUniqueKeys;
   }
 
   get outputsUnmatchedRight(): boolean {
@@ -55,7 +56,9 @@ export class Probe {
     const { type } = this.step;
     if (!this.#outputsPairs) return yield* this.#leftRows(left, hasMatch());
     const joined = this.#beside(left, columns);
-    yield* unlessEmpty(type === 'inner' || type === 'right' ? joined.filter(hasMatch()) : joined);
+    const kept = type === 'inner' || type === 'right' ? joined.filter(hasMatch()) : joined;
+    if (kept.length === 0) return;
+    yield* unlessEmpty(this.condition ? kept.filter(trueRows(this.condition(kept), kept.arena)) : kept);
   }
 
   async *byPairs(left: Batch, numbers: Ids): AsyncGenerator<Batch> {

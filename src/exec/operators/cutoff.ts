@@ -4,7 +4,7 @@ import { createCompiler } from '../evaluate/compile.ts';
 import type { Environment, Evaluator } from '../evaluate/evaluator.ts';
 import type { Batch } from '../vectors/batch.ts';
 import { readValue } from '../vectors/columns.ts';
-import { trueRows } from '../vectors/masks.ts';
+import { maskOr, trueRows, type Mask } from '../vectors/masks.ts';
 
 /** Keeps the rows that may come before a certain row. */
 export type Cutoff = (batch: Batch) => Batch;
@@ -18,14 +18,21 @@ const LEAST_TIES = 256;
 export function compileCutoff(keys: readonly SortKey[], sorted: Batch, environment: Environment): Cutoff {
   const tests = keys.slice(0, MOST_KEYS).map((key) => testsOf(key, sorted));
   const compiler = createCompiler(environment);
-  const byFirstKey = compiler.condition(tests[0].notAfter, false);
+  // Apart, the comparison is a search of a sorted dictionary; joined with the test for null it would not be.
+  const [{ notAfter }] = tests;
+  const byFirstKey = (notAfter.kind === 'or' ? notAfter.args : [notAfter]).map((test) =>
+    compiler.condition(test, false),
+  );
   let byAllKeys: Evaluator | undefined;
   return (batch) => {
-    const rows = batch.filter(trueRows(byFirstKey(batch), batch.arena));
+    const { length, arena } = batch;
+    const rows = batch.filter(
+      byFirstKey.reduce<Mask>((mask, test) => maskOr(mask, trueRows(test(batch), arena), length, arena), false),
+    );
     if (rows.length < LEAST_TIES) return rows;
     byAllKeys ??= compiler.condition(
       tests.reduceRight(
-        (later, { before, notAfter }) => connect('or', before, connect('and', notAfter, later)),
+        (later, test) => connect('or', test.before, connect('and', test.notAfter, later)),
         truth(keys.length > MOST_KEYS),
       ),
       false,

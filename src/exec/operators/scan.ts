@@ -78,7 +78,10 @@ async function openSegment(
     }
   }
   const vectors = await readSegment(step, segment, holder, context);
-  return (scratch) => Batch.cut(vectors, 0, rowCount, scratch, position);
+  return (scratch) => {
+    const batches = Batch.cut(vectors, 0, rowCount, scratch, position);
+    return step.isBackwards ? [...batches].reverse() : batches;
+  };
 }
 
 /** Settles only when every read has, so that none outlives the dictionaries it uses. */

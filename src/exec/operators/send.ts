@@ -16,6 +16,7 @@ import { pack, transferablesOf, type Parcel } from './parcel.ts';
 const MOST_SENT_BYTES = 2 ** 30;
 /** Rows are partitioned this many at a time, so that each partition's share is worth a batch. */
 const SHUFFLE_ROWS = 262_144;
+const SMALL_PARCEL_ROWS = 2048;
 const LEAST_RUNS_PER_WORKER = 16;
 
 /** The parcels of one stage, for each worker that gets some. */
@@ -39,14 +40,35 @@ export class Outbox {
   }
 }
 
-/** All the rows, decoded, for one receiver. */
-export async function gather(input: Batches, columnCount: number): Promise<Outbox> {
+/** All the rows, decoded, for one receiver. Small batches of one part travel together, since each buffer has a cost. */
+export async function gather(input: Batches, columnCount: number, context: QueryContext): Promise<Outbox> {
   const outbox = new Outbox(1);
-  for await (const batch of input) {
+  const memory = context.arena.child();
+  let waiting: { rows: RowBuffer; part: number } | undefined;
+  const send = (batch: Batch, position: number): void => {
     const columns = columnsOf(batch, columnCount).map((vector) => exportColumn(vector, batch.arena));
-    outbox.add(0, { position: batch.part, bounds: [0, batch.length], columns });
+    outbox.add(0, { position, bounds: [0, batch.length], columns });
+  };
+  const flush = (): void => {
+    if (waiting) send(waiting.rows.toBatch(memory), waiting.part);
+    waiting = undefined;
+    memory.reset();
+  };
+  for await (const batch of input) {
+    if (waiting && (waiting.part !== batch.part || waiting.rows.length >= SMALL_PARCEL_ROWS)) flush();
+    if (!waiting && (batch.length >= SMALL_PARCEL_ROWS || outbox.parcels[0].length === 0)) send(batch, batch.part);
+    else {
+      waiting ??= { rows: bufferFor(batch, columnCount, memory), part: batch.part };
+      waiting.rows.append(batch);
+    }
   }
+  flush();
   return outbox;
+}
+
+function bufferFor(sample: Batch, columnCount: number, memory: Arena): RowBuffer {
+  const types = columnsOf(sample, columnCount).map(({ type }) => type);
+  return new RowBuffer(types, memory);
 }
 
 export interface Route extends Shuffle {
@@ -74,8 +96,7 @@ export async function shuffle(input: Batches, route: Route, context: QueryContex
       dealByIdRuns(batch, key, route, outbox, context);
       continue;
     }
-    const types = buffer ? [] : columnsOf(batch, route.columnCount).map(({ type }) => type);
-    buffer ??= new RowBuffer(types, memory);
+    buffer ??= bufferFor(batch, route.columnCount, memory);
     buffer.append(batch);
     if (buffer.length >= SHUFFLE_ROWS) flush();
   }

@@ -1,6 +1,6 @@
 import { elementType } from '../../base/types.ts';
 import type { Aggregation } from '../../expr/aggregation.ts';
-import { column, ifNull, literal } from '../../expr/build.ts';
+import { caseOf, column, ifNull, isLiteral, literal } from '../../expr/build.ts';
 import type { Expr } from '../../expr/expression.ts';
 import type { Aggregate } from '../../plan/plan.ts';
 import { MOST_BITSET_BYTES } from '../aggregate/distinct.ts';
@@ -23,10 +23,15 @@ export function distinctFirst(
   const distincts = aggregations.filter(({ kind }) => kind === 'distinctCount');
   const others = aggregations.filter(({ kind }) => kind in MERGES);
   if (distincts.length !== 1 || others.length + 1 < aggregations.length) return undefined;
-  const value = distincts[0].args[0]!;
-  const { likely, isShared } = varietyOf(value, varieties);
-  const pairs = likely * combined(keys.map((key) => varietyOf(key, varieties))).likely;
-  if (Math.min(pairs, rows) <= 16 * smallRows || (isShared && pairs / 8 <= MOST_BITSET_BYTES)) return undefined;
+  const [argument, filter] = distincts[0].args as readonly Expr[];
+  const { likely, isShared } = varietyOf(argument, varieties);
+  const keyVarieties = keys.map((key) => varietyOf(key, varieties));
+  const groups = combined(keyVarieties);
+  // Without table-wide ids for its keys, a worker has only the bound to go by.
+  const bitsets = keyVarieties.every((key) => key.isShared) ? groups.likely : groups.most;
+  const fitsBitsets = isShared && (bitsets * likely) / 8 <= MOST_BITSET_BYTES;
+  if (fitsBitsets || Math.min(likely * groups.likely, rows) <= 16 * smallRows) return undefined;
+  const value = filter ? caseOf([filter, argument, literal(argument.type, null)]) : argument;
 
   const outerKeys = keys.map(({ type }, index) => column(elementType(type), index));
   const merged = aggregations.map((one): Aggregation => {
@@ -43,4 +48,12 @@ export function distinctFirst(
     outer: { keys: outerKeys, aggregations: merged },
     outputs: [...outerKeys, ...results],
   };
+}
+
+/** A distinct count of a column under a condition, with the condition as its second argument. */
+export function withFilterApart(aggregation: Aggregation): Aggregation {
+  if (aggregation.kind !== 'distinctCount' || aggregation.args[0].kind !== 'case') return aggregation;
+  const [filter, value, otherwise, ...more] = aggregation.args[0].args;
+  if (more.length > 0 || value.kind !== 'column' || !isLiteral(otherwise, null)) return aggregation;
+  return { ...aggregation, args: [value, filter] };
 }

@@ -12,6 +12,8 @@ export interface Variety {
   readonly span?: number;
   /** Whether it is likely to come as table-wide ids. */
   readonly isShared?: boolean;
+  /** Whether later rows tend to have greater values, as times do. */
+  readonly ascends?: boolean;
 }
 
 export const UNKNOWN_VARIETY: Variety = { likely: Infinity, most: Infinity };
@@ -30,7 +32,12 @@ export function varietyOfColumn(stored: readonly (ColumnMeta | undefined)[], row
   // Values that repeat a lot within each segment are likely the same ones in all of them.
   const repeats = rows / sum;
   const likely = repeats > 8 ? largest : largest + (sum - largest) / Math.max(1, repeats);
-  return { likely, most: sum, span: Math.max(0, high - low) };
+  return { likely, most: sum, span: Math.max(0, high - low), ascends: ascends(stored as readonly ColumnMeta[]) };
+}
+
+function ascends(stored: readonly ColumnMeta[]): boolean {
+  if (stored.length === 1) return stored[0].isSorted;
+  return stored.every(({ min }, at) => at === 0 || min! > stored[at - 1].min!);
 }
 
 export function varietyOf(expr: Expr, columns: readonly Variety[]): Variety {
@@ -40,7 +47,7 @@ export function varietyOf(expr: Expr, columns: readonly Variety[]): Variety {
     const { span = Infinity, likely, most } = varietyOf(expr.args[0], columns);
     // Beside the two ends, there is null, and the default value that stands for it.
     const buckets = span / Number(expr.width) + 4;
-    return { likely: Math.min(likely, buckets), most, span };
+    return { likely: Math.min(likely, buckets), most: Math.min(most, Math.ceil(buckets)), span };
   }
   if (expr.type === 'BOOLEAN') return { likely: 2, most: 3 };
   if (isArrayType(expr.type)) return UNKNOWN_VARIETY;

@@ -5,14 +5,15 @@ import { columnsIn } from '../../expr/expression.ts';
 import type { Aggregate } from '../../plan/plan.ts';
 import { typesOf } from '../../plan/shape.ts';
 import { MOST_DENSE_GROUPS } from '../aggregate/grouping.ts';
-import { distinctFirst, type AggregateWork } from './distinct-first.ts';
+import { distinctFirst, withFilterApart, type AggregateWork } from './distinct-first.ts';
 import { combined, keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
 import { extend, isSpread, partitionsPerWorker, type Flow, type Planner } from './flow.ts';
 import { planStarTree, type StarTreePlan } from './star-tree.ts';
 import type { AggregateStep, Shuffle } from './steps.ts';
 
 export function planAggregate(planner: Planner, plan: Aggregate): Flow {
-  const { keys, aggregations } = plan;
+  const { keys } = plan;
+  const aggregations = plan.aggregations.map(withFilterApart);
   const flow = planner.flow(plan.input, {
     columns: columnsIn([...keys, ...aggregations.flatMap(({ args }) => args)]),
     keyed: keyColumns([...keys, ...aggregations.flatMap((one) => argumentsByIds(one, keys.length > 0))]),
@@ -23,8 +24,8 @@ export function planAggregate(planner: Planner, plan: Aggregate): Flow {
   planner.note(plan, () => notes.map((describe) => describe()).join('; '));
   const note = (text: string): void => void notes.push(() => text);
 
-  const split = starTree?.partial ? undefined : distinctFirst(planner, plan, flow);
-  if (!split) return aggregateOver(planner, flow, plan, note, starTree?.partial);
+  const split = starTree?.partial ? undefined : distinctFirst(planner, { keys, aggregations }, flow);
+  if (!split) return aggregateOver(planner, flow, { keys, aggregations }, note, starTree?.partial);
   note('grouped by the distinct value first');
   const pairs = aggregateOver(planner, flow, split.inner, note);
   const types = typesOf(plan);

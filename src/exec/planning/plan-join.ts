@@ -100,7 +100,7 @@ function place(planner: Planner, plan: Join, demand: Demand): Sides {
   const workers = [...new Set([...left.workers, ...right.workers])];
   if (workers.length <= 1) return { left, right, how: 'hashed' };
 
-  if (keys.length === 0 || isWorthCopying(right.rows)) {
+  if (keys.length === 0 || isWorthCopying(Math.min(right.rows, likelyRows(planner, plan.right)))) {
     if (!canCopy) left = gathered(planner, withOnly(leftDemand.columns, left));
     if (right.workers.length > 0 || !isRepeatable) right = planner.close(right);
     return { left, right, how: isSpread(left) ? 'sent to each worker and hashed' : 'gathered and hashed' };
@@ -143,7 +143,7 @@ function scannedRows(planner: Planner, plan: Plan): number {
   return inputsOf(plan).reduce((sum, input) => sum + scannedRows(planner, input), 0);
 }
 
-/** Rough, since it only picks the side to hash. */
+/** Rough, since it only picks the side to hash and whether to copy it. */
 function likelyRows(planner: Planner, plan: Plan): number {
   const inputs = inputsOf(plan).map((input) => likelyRows(planner, input));
   switch (plan.kind) {
@@ -151,8 +151,11 @@ function likelyRows(planner: Planner, plan: Plan): number {
       return scannedRows(planner, plan);
     case 'values':
       return plan.rows.length;
-    case 'filter':
-      return inputs[0] / 2;
+    case 'filter': {
+      const tests = plan.predicate.kind === 'and' ? plan.predicate.args : [plan.predicate];
+      const isEquality = (test: Expr): boolean => test.kind === 'compare' && test.operator === '=';
+      return inputs[0] / (tests.some(isEquality) ? 5 : 2);
+    }
     case 'aggregate':
       return plan.keys.length === 0 ? 1 : inputs[0] / 8;
     case 'limit':

@@ -61,6 +61,8 @@ export interface ScanStep {
   readonly projectedCount: number;
   /** Whether a LIMIT may end it before its last segment, so that reading ahead would be waste. */
   readonly mayEndEarly: boolean;
+  /** Whether it may give a segment's batches from the last to the first. */
+  readonly isBackwards?: boolean;
 }
 
 /** The output of an earlier stage: all of it if gathered, or this worker's partitions of it, one after another. */

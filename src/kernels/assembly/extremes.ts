@@ -5,16 +5,36 @@ const LANES = memory.data(16, 16);
 
 function extremeWith<Id>(best: usize, flip: i64, groups: usize, words: usize, count: usize): void {
   for (let i: usize = 0; i < count; i++) {
-    const group = groups ? <usize>at<Id>(groups, i) : 0;
+    const group = <usize>at<Id>(groups, i);
     const word = at<i64>(words, i);
     if ((word ^ flip) > (at<i64>(best, group) ^ flip)) put<i64>(best, group, word);
   }
 }
 
+function greater(a: v128, b: v128): v128 {
+  return v128.bitselect(a, b, i64x2.gt_s(a, b));
+}
+
+function greatest(best: i64, flip: i64, words: usize, count: usize): i64 {
+  const flips = i64x2.splat(flip);
+  let lanes = i64x2.splat(best);
+  let i: usize = 0;
+  for (; i + 8 <= count; i += 8) {
+    const from = words + (i << 3);
+    const low = greater(v128.xor(v128.load(from), flips), v128.xor(v128.load(from, 16), flips));
+    const high = greater(v128.xor(v128.load(from, 32), flips), v128.xor(v128.load(from, 48), flips));
+    lanes = greater(lanes, greater(low, high));
+  }
+  best = max(i64x2.extract_lane(lanes, 0), i64x2.extract_lane(lanes, 1));
+  for (; i < count; i++) best = max(best, at<i64>(words, i) ^ flip);
+  return best;
+}
+
 /** Keeps each group's greatest or least word. */
 export function extremeWords(best: usize, isMax: bool, groups: usize, idBytes: i32, words: usize, count: usize): void {
   const flip: i64 = isMax ? 0 : -1;
-  if (idBytes === 1) extremeWith<u8>(best, flip, groups, words, count);
+  if (!groups) store<i64>(best, greatest(load<i64>(best) ^ flip, flip, words, count) ^ flip);
+  else if (idBytes === 1) extremeWith<u8>(best, flip, groups, words, count);
   else if (idBytes === 2) extremeWith<u16>(best, flip, groups, words, count);
   else extremeWith<u32>(best, flip, groups, words, count);
 }

@@ -116,7 +116,7 @@ function randomWindow(random: Random, from: Plan, ofMoments = false): Plan {
     const position = random.pick([1, 2, -1, -3]);
     return { kind, type: arg.type, args: [arg], frame, position, ignoresNulls: random.chance(0.5) };
   };
-  if (random.chance(0.25)) {
+  if (!ofMoments && random.chance(0.25)) {
     const rank = {
       kind: isTotal ? 'rowNumber' : random.pick(['rank', 'denseRank'] as const),
       type: 'LONG',

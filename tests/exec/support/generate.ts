@@ -123,6 +123,11 @@ export function expressionsOver(random: Random, types: readonly SqlType[]) {
       const type = random.pick(['LONG', 'DOUBLE'] as const);
       return { kind, type, args: [value(type, 1)] };
     }
+    if (kind === 'distinctCount' && random.chance(0.3)) {
+      const { type } = any(0);
+      const filtered: Expr = { kind: 'case', type, args: [condition(1), leaf(type), literal(type, null)] };
+      return { kind, type: 'LONG', args: [filtered] };
+    }
     if (kind === 'count' || kind === 'distinctCount') return { kind, type: 'LONG', args: [any(1)] };
     const type = random.pick(SCALARS.slice(0, 8));
     return { kind, type, args: [value(type, 1)] };
