@@ -1,4 +1,5 @@
 import { TastevinError } from '../base/errors.ts';
+import { BufferPool } from '../segment/buffer-pool.ts';
 import { BuilderHeap } from '../segment/builder-heap.ts';
 import type { SegmentWriter } from '../segment/metadata.ts';
 import type { ReaderEntry } from '../spi/reader.ts';
@@ -47,16 +48,18 @@ export class IngestWorker {
     this.#spareHeap = undefined;
     const [reader, heap] = await Promise.all([
       readerNamed(this.#readers, job.file.reader).load(),
-      spare ?? BuilderHeap.create(),
+      spare ?? BuilderHeap.create(new BufferPool()),
     ]);
     const writes: Promise<PartSegment>[] = [];
     const steps = readPart(job, {
       reader,
       heap,
       // One segment is written while the next is read.
-      store: async (segment, built) => {
+      store: async (segment, build) => {
         await this.#lastWrite;
         await writes.at(-1);
+        heap.copies?.recall();
+        const built = build();
         const write = built.length > 0 ? this.#writer.writeColumns(segment.id, built) : Promise.resolve([]);
         writes.push(write.then((columns) => ({ ...segment, columns })));
         this.#lastWrite = writes.at(-1)!.catch(() => undefined);

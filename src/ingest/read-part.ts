@@ -50,8 +50,8 @@ export interface PartSummary extends ReadSummary {
 export interface PartTools {
   readonly reader: ReaderPlugin;
   readonly heap: BuilderHeap;
-  /** Resolves when the next segment may be built. */
-  readonly store: (segment: Omit<PartSegment, 'columns'>, columns: BuiltColumn[]) => Promise<void>;
+  /** Builds the columns once the last segment's are stored, and resolves when the heap is free for the next. */
+  readonly store: (segment: Omit<PartSegment, 'columns'>, build: () => BuiltColumn[]) => Promise<void>;
 }
 
 interface OpenSegment {
@@ -80,7 +80,7 @@ export async function* readPart(
       : MAX_SEGMENT_CELLS / Math.max(1, plan.kind === 'table' ? plan.table.columns.length : batch.fields.length);
   const close = async ({ loader, rowCount }: OpenSegment): Promise<void> => {
     const evidence = loader instanceof InferringLoader ? loader.evidence : [];
-    await store({ id: `${job.id}.${segmentCount++}`, rowCount, evidence }, loader.finish());
+    await store({ id: `${job.id}.${segmentCount++}`, rowCount, evidence }, () => loader.finish());
     open = undefined;
   };
 

@@ -51,7 +51,7 @@ export function buildColumn(
   const missingCount = wasm.packBits(lists?.presence() ?? slots.present, length, bits);
   const nullCount = keepsNulls ? missingCount : 0;
   if (missingCount > 0) wasm.fillNulls(slots.address, slots.present, slots.count, !keepsNulls);
-  const validity = nullCount > 0 ? new Uint8Array(heap.copyOut(bits, (length + 7) >> 3)) : undefined;
+  const validity = nullCount > 0 ? heap.copyOut(Uint8Array, bits, (length + 7) >> 3) : undefined;
   const encode = slots.table ? encodeTexts : encodeNumbers;
   const { entries, ids, cardinality, bounds, isSorted } = encode(
     slots,
@@ -82,10 +82,9 @@ function encodeNumbers(slots: Slots, { type, isRaw }: ColumnOptions, isForced: b
   const { wasm } = heap;
   const write = (keys: number, stride: number, length: number): Entries => {
     const Values = fixedArrayFor(type)!;
-    const byteLength = length * Values.BYTES_PER_ELEMENT;
-    const out = wasm.allocate(byteLength);
+    const out = wasm.allocate(length * Values.BYTES_PER_ELEMENT);
     wasm.writeNumbers(typeCode(type), keys, stride, length, out);
-    return { values: new Values(heap.copyOut(out, byteLength), 0, length) };
+    return { values: heap.copyOut(Values, out, length) };
   };
   const boundKeys = wasm.allocate(16);
   const isSorted = Boolean(wasm.makeKeys(typeCode(type), address, slots.present, count, boundKeys));
@@ -93,8 +92,10 @@ function encodeNumbers(slots: Slots, { type, isRaw }: ColumnOptions, isForced: b
 
   if (isForced || !isRaw) {
     const [pairs, ids] = [wasm.allocate(count * PAIR_BYTES), wasm.allocate(4 * count)];
-    let cardinality = wasm.numberFewKeys(address, count, pairs, ids);
-    if (cardinality < 0 && (isForced || (type !== 'FLOAT' && type !== 'DOUBLE'))) {
+    const isFloat = type === 'FLOAT' || type === 'DOUBLE';
+    let cardinality = isFloat ? -1 : wasm.numberCloseKeys(address, count, boundKeys, pairs, ids);
+    if (cardinality < 0) cardinality = wasm.numberFewKeys(address, count, pairs, ids);
+    if (cardinality < 0 && (isForced || (!isFloat && isWorthDictionary(wasm.countHashes(address, count), count)))) {
       cardinality = wasm.numberManyKeys(address, count, pairs, ids);
     }
     if (cardinality > 0 && (isForced || isWorthDictionary(cardinality, count))) {
@@ -115,13 +116,14 @@ function encodeTexts(slots: Slots, { type, isRaw }: ColumnOptions, isForced: boo
     const out = wasm.allocate(size);
     wasm.writeTexts(pairs, picks, length, offsets, out);
     return {
-      values: new Uint8Array(heap.copyOut(out, size)),
-      offsets: new Int32Array(heap.copyOut(offsets, 4 * (length + 1))),
+      values: heap.copyOut(Uint8Array, out, size),
+      offsets: heap.copyOut(Int32Array, offsets, length + 1),
     };
   };
   const cardinality = wasm.numberTexts(typeCode(type), table, address, count, pairs, ids);
   const boundIds = wasm.allocate(8);
-  const isSorted = Boolean(wasm.findIdBounds(ids, present, count, boundIds));
+  wasm.findIdBounds(ids, present, count, cardinality, boundIds);
+  const isSorted = Boolean(wasm.neverDecrease(ids, count));
   const bounds = hasValues ? write(boundIds, 2) : undefined;
   const isShort = bounds && Math.max(bounds.offsets[1], bounds.offsets[2] - bounds.offsets[1]) <= MAX_BOUND_BYTES;
   const facts = { isSorted, bounds: isShort ? bounds : undefined };
@@ -137,5 +139,5 @@ function isWorthDictionary(cardinality: number, count: number): boolean {
 function narrowIds(heap: BuilderHeap, ids: number, count: number, cardinality: number): IdArray {
   const width = idBytesFor(cardinality);
   if (width < 4) heap.wasm.narrowIds(ids, count, width);
-  return new ID_ARRAYS[width](heap.copyOut(ids, count * width));
+  return heap.copyOut<IdArray>(ID_ARRAYS[width], ids, count);
 }

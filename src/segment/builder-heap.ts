@@ -1,5 +1,6 @@
 import { instantiateWasm, WASM_RESERVED_BYTES } from '../base/wasm.ts';
 import type { CellTable } from '../spi/batch.ts';
+import type { BufferPool } from './buffer-pool.ts';
 import { WASM_BASE64, type WasmExports } from './wasm.generated.ts';
 
 /** One field's run of cells in a table. */
@@ -7,6 +8,11 @@ export interface Cells {
   readonly table: CellTable;
   readonly index: number;
   readonly count: number;
+}
+
+interface ArrayOf<T> {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
 }
 
 interface Block {
@@ -25,13 +31,15 @@ export class BuilderHeap {
   private constructor(
     readonly wasm: WasmExports,
     private readonly memory: WebAssembly.Memory,
+    /** If given, copies are made in its buffers. */
+    readonly copies?: BufferPool,
   ) {
     this.reset();
   }
 
-  static async create(): Promise<BuilderHeap> {
+  static async create(copies?: BufferPool): Promise<BuilderHeap> {
     const memory = new WebAssembly.Memory({ initial: 2, maximum: MAX_PAGES });
-    return new BuilderHeap(await instantiateWasm<WasmExports>(WASM_BASE64, memory), memory);
+    return new BuilderHeap(await instantiateWasm<WasmExports>(WASM_BASE64, memory), memory, copies);
   }
 
   get buffer(): ArrayBuffer {
@@ -46,8 +54,11 @@ export class BuilderHeap {
   }
 
   /** A copy that outlives the heap's contents. */
-  copyOut(address: number, byteLength: number): ArrayBuffer {
-    return this.buffer.slice(address, address + byteLength);
+  copyOut<T>(Values: ArrayOf<T>, address: number, length: number): T {
+    const bytes = new Uint8Array(this.buffer, address, length * Values.BYTES_PER_ELEMENT);
+    const buffer = this.copies?.take(bytes.length) ?? new ArrayBuffer(bytes.length);
+    new Uint8Array(buffer).set(bytes);
+    return new Values(buffer, 0, length);
   }
 
   /** Copies bytes in, where they stay until the next call. */
@@ -66,7 +77,7 @@ export class BuilderHeap {
       const spans = new Uint8Array(table.spans.buffer, table.spans.byteOffset, table.spans.byteLength);
       this.#staged = { table, spans: this.#copyIn('spans', spans), bytes: this.#copyIn('bytes', table.bytes) };
     }
-    const leftovers = this.#reserve('leftovers', 8 * count);
+    const leftovers = this.reserve('leftovers', 8 * count);
     this.wasm.selectCells(this.#staged.bytes, this.#staged.spans + 8 * index, table.width, count, leftovers);
     const result = loop();
     const left = new Int32Array(this.buffer, leftovers, 2 * this.wasm.countLeftovers()).slice();
@@ -75,12 +86,13 @@ export class BuilderHeap {
   }
 
   #copyIn(use: string, bytes: Uint8Array): number {
-    const address = this.#reserve(use, bytes.length);
+    const address = this.reserve(use, bytes.length);
     new Uint8Array(this.buffer).set(bytes, address);
     return address;
   }
 
-  #reserve(use: string, size: number): number {
+  /** A block that the next call for the same use may give out again. */
+  reserve(use: string, size: number): number {
     let block = this.#blocks.get(use);
     if (!block || block.size < size) {
       block = { address: this.wasm.allocate(Math.ceil(1.5 * size)), size: Math.ceil(1.5 * size) };

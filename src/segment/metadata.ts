@@ -96,6 +96,6 @@ export interface BuiltColumn extends Omit<ColumnMeta, 'type' | 'buffers'> {
 
 /** How ingestion stores segments. Nothing that it writes is visible until the catalog publishes it. */
 export interface SegmentWriter {
-  /** Checksums the buffers and makes them durable. It may detach them. A second write of a column replaces it. */
+  /** Checksums the buffers and makes them durable. It must not keep them. A second write of a column replaces it. */
   writeColumns(segmentId: string, columns: readonly BuiltColumn[]): Promise<ColumnMeta[]>;
 }

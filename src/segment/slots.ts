@@ -1,5 +1,6 @@
 import { DATA_TYPES, type DataType, type Scalar } from '../base/types.ts';
 import { fixedArrayFor } from '../vector/column.ts';
+import { QUEUED_BYTES } from './assembly/codes.ts';
 import type { BuilderHeap, Cells } from './builder-heap.ts';
 
 /** Which cells Wasm may store as they are, and what becomes of the others. */
@@ -48,10 +49,12 @@ export class Slots {
     const [type, first] = [typeCode(this.type), this.count];
     this.#reserve(first + cells.count);
     const [slots, present] = [this.address + 8 * first, this.present + first];
+    const queue = table && heap.reserve('queue', QUEUED_BYTES * cells.count);
     const loop = (): Appended => {
-      if (table) wasm.appendTexts(type, accepted, maxBytes, readsStrings, table, slots, present);
+      const shapes = table
+        ? wasm.appendTexts(type, accepted, maxBytes, readsStrings, table, queue, slots, present)
+        : wasm.appendNumbers(type, accepted, readsStrings, slots, present);
       if (this.type === 'BYTES') heap.forgetCells();
-      const shapes = table ? 0 : wasm.appendNumbers(type, accepted, readsStrings, slots, present);
       return { shapes, roundedCount: wasm.countRounded() };
     };
     this.count += cells.count;

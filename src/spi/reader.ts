@@ -7,7 +7,10 @@ export const MAX_COLUMNS = 10_000;
 export interface ByteSource {
   /** Undefined when the bytes can only be streamed from their start, as from gzip. */
   readonly size: number | undefined;
-  /** The bytes from `start` to the very end. Nothing past `likelyEnd` is read before it is asked for. */
+  /**
+   * The bytes from `start` to the very end. Nothing past `likelyEnd` is read before it is asked for. A chunk is good
+   * until the next is asked for.
+   */
   chunks(start: number, likelyEnd: number): AsyncGenerator<Uint8Array, void>;
 }
 

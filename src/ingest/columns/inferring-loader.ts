@@ -71,8 +71,8 @@ class InferringColumn {
       evidence.shapes |= settleShape(shape, text);
       if (shape === TEXT_SHAPE) evidence.firstText ??= { text: text.slice(0, 100), line: lineOf(cell) };
     };
-    // Numbers are classified as they are stored.
-    if (!this.#slots || this.#slots.table) {
+    // Numbers are classified as they are stored, and so is JSON, the one shape that can change a column of plain text.
+    if (!this.#slots || (this.#slots.table && !(evidence.shapes & TEXT_SHAPE))) {
       const shapes = heap.scan(cells, () => heap.wasm.classify(evidence.shapes), observe);
       evidence.shapes |= shapes;
     }

@@ -42,7 +42,8 @@ export async function* gunzip(
   let offset = 0;
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += STEP_BYTES) {
-      const step = chunk.subarray(at, at + STEP_BYTES);
+      // The inflater keeps the end of what it is given, and a chunk is only lent.
+      const step = chunk.slice(at, at + STEP_BYTES);
       onRead((offset += step.length));
       yield* push(step, false);
     }

@@ -10,19 +10,24 @@ import {
   DOUBLE_SHAPE,
   DOUBLE_TYPE,
   FLOAT_TYPE,
+  INT_SHAPE,
   INT_TYPE,
   INTEGER_SHAPES,
   JSON_SHAPE,
   JSON_TYPE,
+  LONG_SHAPE,
   NAN_SHAPE,
+  QUEUED_BYTES,
+  STRING_TYPE,
   TEXT_SHAPE,
   TIMESTAMP_TYPE,
   UNSURE_SHAPE,
 } from './codes';
-import { hashOf, internHashed, touch } from './intern';
+import { CACHED_BUCKET_COUNT, hashMultiplier, hashOf, holds, internHashed, touch } from './intern';
 import { isTrue, readCell } from './read-cell';
 import { digitAt, integer, MINUS, POINT, real, survivesAsFloat, ZERO } from './read-number';
 import { millis } from './read-time';
+import { readShortDoubles, readShortIntegers, SOME_UNREAD, UNREAD } from './short-numbers';
 
 const MAX_TIMESTAMP: i64 = 8_640_000_000_000_000;
 
@@ -33,6 +38,7 @@ let count: usize = 0;
 let leftovers: usize = 0;
 let leftoverCount = 0;
 let roundedCount = 0;
+let kindsSeen = 0;
 
 /** Chooses the cells for the next call. It lists those that it leaves to JavaScript, each as an index and a shape. */
 export function selectCells(bytesAt: usize, firstSpan: usize, width: i32, cellCount: i32, leftoversAt: usize): void {
@@ -68,7 +74,6 @@ export function classify(known: i32): i32 {
 
 /** Stores the cells of the `accepted` shapes as 64-bit integers or doubles, and returns their shapes. */
 export function appendNumbers(type: i32, accepted: i32, readsStrings: bool, slots: usize, present: usize): i32 {
-  let seen = 0;
   const isFloat = type === FLOAT_TYPE || type === DOUBLE_TYPE;
   const least =
     type === INT_TYPE
@@ -79,7 +84,16 @@ export function appendNumbers(type: i32, accepted: i32, readsStrings: bool, slot
           ? -MAX_TIMESTAMP
           : i64.MIN_VALUE;
   const most = type === BOOLEAN_TYPE ? 1 : ~least;
+  let seen = SOME_UNREAD;
+  if (!isFloat && hasAll(accepted, INT_SHAPE | (type === INT_TYPE ? 0 : LONG_SHAPE))) {
+    seen = readShortIntegers(bytes, spans, stride, count, least, most, slots, present);
+  } else if (type === DOUBLE_TYPE && hasAll(accepted, INT_SHAPE | LONG_SHAPE | DOUBLE_SHAPE)) {
+    seen = readShortDoubles(bytes, spans, stride, count, slots, present);
+  } else memory.fill(present, UNREAD, count);
+  if (!(seen & SOME_UNREAD)) return seen;
+
   for (let i: usize = 0, span = spans; i < count; i++, span += stride) {
+    if (load<u8>(present + i) !== UNREAD) continue;
     const word = load<u32>(span, 4);
     store<u8>(present + i, 0);
     if (word === 0) continue;
@@ -101,12 +115,17 @@ export function appendNumbers(type: i32, accepted: i32, readsStrings: bool, slot
       roundedCount += i32(isInteger ? f64(f32(value)) !== value : !survivesAsFloat());
     }
   }
-  return seen;
+  return seen & ~SOME_UNREAD;
+}
+
+function hasAll(shapes: i32, wanted: i32): bool {
+  return (shapes & wanted) === wanted;
 }
 
 /**
  * Stores cells as ids in a table of texts, if their kind is a bit of `kinds` and they are at most `maxBytes` long.
- * It goes over them three times, so that the cache misses of many lookups overlap.
+ * Returns `JSON_SHAPE` if any is JSON. Those that it does not find at once wait in `queue`, so that the cache misses of
+ * many lookups overlap.
  */
 export function appendTexts(
   type: i32,
@@ -114,37 +133,78 @@ export function appendTexts(
   maxBytes: i32,
   readsStrings: bool,
   table: usize,
+  queue: usize,
   slots: usize,
   present: usize,
-): void {
-  for (let i: usize = 0, span = spans; i < count; i++, span += stride) {
+): i32 {
+  // With the type known to the compiler, the usual loop calls nothing.
+  const end =
+    type === STRING_TYPE
+      ? queueStrings(kinds, maxBytes, table, queue, slots, present)
+      : inline.always(queueTexts(type, kinds, maxBytes, readsStrings, table, queue, slots, present));
+  touch(table, queue, end);
+  for (let at = queue; at < end; at += QUEUED_BYTES) {
+    const text = load<usize>(at, 4);
+    const length = load<i32>(at, 8);
+    const i = load<usize>(at, 12);
+    if (length >= 0) store<i32>(slots + 8 * i, inline.always(internHashed(table, text, length, load<u32>(at))));
+    else {
+      store<u8>(present + i, 0);
+      leave(i, readCell(text, load<u32>(spans + i * stride, 4), readsStrings));
+    }
+  }
+  return kindsSeen & (1 << JSON_CELL) ? JSON_SHAPE : 0;
+}
+
+function queueStrings(kinds: i32, maxBytes: i32, table: usize, queue: usize, slots: usize, present: usize): usize {
+  return inline.always(queueTexts(STRING_TYPE, kinds, maxBytes, false, table, queue, slots, present));
+}
+
+/** Queues each cell's hash, address, length (-1 if it does not fit) and index. Returns the end of the queue. */
+function queueTexts(
+  type: i32,
+  kinds: i32,
+  maxBytes: i32,
+  readsStrings: bool,
+  table: usize,
+  queue: usize,
+  slots: usize,
+  present: usize,
+): usize {
+  const multiplier = hashMultiplier();
+  const buckets = load<usize>(table);
+  const mask = load<u32>(table, 4);
+  const base = bytes;
+  const step = stride;
+  let seen = 0;
+  for (let i: usize = 0, span = spans, last = count; i < last; i++, span += step) {
     const word = load<u32>(span, 4);
-    store<u8>(present + i, 0);
+    store<u8>(present + i, word !== 0);
     if (word === 0) continue;
-    const at = bytes + load<usize>(span);
+    const at = base + load<usize>(span);
     const kind = word >>> KIND_SHIFT;
+    seen |= 1 << kind;
     let length = i32(word & LENGTH_MASK);
     if (((kinds >> kind) & 1) === 0 || length > maxBytes) length = -1;
     else if (type === BIG_DECIMAL_TYPE) length = kind === STRING_CELL && !readsStrings ? -1 : decimalLength(at, length);
     else if (type === BYTES_TYPE) length = decodeHex(at, length);
     else if (type === JSON_TYPE && kind === NUMBER_CELL && digitAt(at + length - 1) >= 10) length = -1;
-    if (length < 0) {
-      leave(i, readCell(at, word, readsStrings));
-      continue;
+    const hash = inline.always(hashOf(at, length, multiplier));
+    if (mask < CACHED_BUCKET_COUNT) {
+      const entry = load<usize>(buckets + 8 * (hash & mask), 4);
+      if (entry !== 0 && inline.always(holds(entry, at, length))) {
+        store<i32>(slots + 8 * i, load<i32>(entry));
+        continue;
+      }
     }
-    store<u8>(present + i, 1);
-    store<u32>(slots + 8 * i, hashOf(at, length));
-    store<i32>(slots + 8 * i, length, 4);
+    store<u32>(queue, hash);
+    store<usize>(queue, at, 4);
+    store<i32>(queue, length, 8);
+    store<usize>(queue, i, 12);
+    queue += QUEUED_BYTES;
   }
-  touch(table, slots, count);
-  for (let i: usize = 0, span = spans; i < count; i++, span += stride) {
-    if (load<u8>(present + i) === 0) continue;
-    const slot = slots + 8 * i;
-    store<i32>(
-      slot,
-      inline.always(internHashed(table, bytes + load<usize>(span), load<i32>(slot, 4), load<u32>(slot))),
-    );
-  }
+  kindsSeen = seen;
+  return queue;
 }
 
 function leave(index: usize, shape: i32): void {

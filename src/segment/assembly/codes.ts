@@ -36,10 +36,13 @@ export const DOUBLE_TYPE = 3;
 export const BIG_DECIMAL_TYPE = 4;
 export const BOOLEAN_TYPE = 5;
 export const TIMESTAMP_TYPE = 6;
+export const STRING_TYPE = 7;
 export const JSON_TYPE = 8;
 export const BYTES_TYPE = 9;
 
 /** What is sorted: a 64-bit key, then a 32-bit payload. */
 export const PAIR_BYTES = 16;
+/** What a text takes while it waits to be looked up. */
+export const QUEUED_BYTES = 16;
 /** The most values that are numbered by hashing. */
 export const MAX_SMALL_DICTIONARY = 65_536;

@@ -1,10 +1,12 @@
 // A key is a number as an unsigned integer of the same order.
 import { BOOLEAN_TYPE, DOUBLE_TYPE, FLOAT_TYPE, INT_TYPE, MAX_SMALL_DICTIONARY, PAIR_BYTES } from './codes';
 import { allocate, allocateZeros } from './heap';
-import { mix } from './intern';
+import { hashMultiplier, hashWord } from './intern';
 import { sortPairs } from './sort';
 
 const SIGN: u64 = u64(1) << 63;
+/** How many places for each row a table of close keys may have. */
+const MAX_SPARSENESS = 2;
 
 /**
  * Turns slots into keys in place. Writes the least and the greatest key of the values that are present to `bounds`,
@@ -17,14 +19,15 @@ export function makeKeys(type: i32, slots: usize, present: usize, count: usize, 
   let previous: u64 = 0;
   let descents = 0;
   for (let i: usize = 0; i < count; i++) {
-    const isPresent = load<bool>(present + i);
     const bits = load<u64>(slots + 8 * i);
     const key = isFloat ? floatKey(bits) : bits ^ SIGN;
     store<u64>(slots + 8 * i, key);
-    least = select(min(least, key), least, isPresent);
-    most = select(max(most, key), most, isPresent);
     descents |= i32(key < previous);
     previous = key;
+    // A new bound is rare, so most rows need not be asked whether they are null.
+    if ((key >= least && key <= most) || !load<bool>(present + i)) continue;
+    least = min(least, key);
+    most = max(most, key);
   }
   store<u64>(bounds, least);
   store<u64>(bounds, most, 8);
@@ -37,16 +40,68 @@ function floatKey(bits: u64): u64 {
   return bits ^ (u64(i64(bits) >> 63) | SIGN);
 }
 
-/** Writes each distinct key in order to `pairs` and each key's place there to `ids`. Returns -1 if there are many. */
+/**
+ * Writes each distinct key in order to `pairs` and each key's place there to `ids`, with a table that has a place for
+ * every key within `bounds`. Returns -1 if those are far apart. Only the key of the nulls may lie outside them.
+ */
+export function numberCloseKeys(keys: usize, count: usize, bounds: usize, pairs: usize, ids: usize): i32 {
+  const least = load<u64>(bounds);
+  const most = load<u64>(bounds, 8);
+  if (most < least || most - least >= u64(count) * MAX_SPARSENESS) return -1;
+  const outside = u32(most - least) + 1;
+  const ranks = allocateZeros(4 * (outside + 1));
+  let nullKey: u64 = 0;
+  for (let i: usize = 0; i < count; i++) {
+    const key = load<u64>(keys + 8 * i);
+    const place = u32(min<u64>(key - least, outside));
+    nullKey = select(key, nullKey, place === outside);
+    store<u32>(ids + 4 * i, place);
+    store<u32>(ranks + 4 * place, 1);
+  }
+  const hasOutside = load<u32>(ranks + 4 * outside) !== 0;
+  const isFirst = hasOutside && nullKey < least;
+  let size = u32(isFirst);
+  for (let place: u32 = 0; place < outside; place++) {
+    const isUsed = load<u32>(ranks + 4 * place);
+    store<u32>(ranks + 4 * place, size);
+    store<u64>(pairs + size * PAIR_BYTES, least + place);
+    size += isUsed;
+  }
+  if (hasOutside) {
+    const rank = isFirst ? 0 : size++;
+    store<u32>(ranks + 4 * outside, rank);
+    store<u64>(pairs + rank * PAIR_BYTES, nullKey);
+  }
+  for (let at = ids; at < ids + 4 * count; at += 4) store<u32>(at, load<u32>(ranks + 4 * load<u32>(at)));
+  return size;
+}
+
+/** How many distinct hashes the keys have: never more than there are distinct keys, and seldom a tenth fewer. */
+export function countHashes(keys: usize, count: usize): i32 {
+  const bits = min(32, 35 - i32(clz(count)));
+  const multiplier = hashMultiplier();
+  const seen = allocateZeros(1 << (bits - 3));
+  let distinct = 0;
+  for (let at = keys; at < keys + 8 * count; at += 8) {
+    const hash = inline.always(hashWord(load<u64>(at), multiplier)) >>> (32 - bits);
+    const known: u32 = load<u8>(seen + (hash >> 3));
+    distinct += (~known >> (hash & 7)) & 1;
+    store<u8>(seen + (hash >> 3), known | (1 << (hash & 7)));
+  }
+  return distinct;
+}
+
+/** As `numberCloseKeys`, for keys of any size. Returns -1 if there are many. */
 export function numberFewKeys(keys: usize, count: usize, pairs: usize, ids: usize): i32 {
   const mask = (u32(4) << (32 - clz(min(u32(count), MAX_SMALL_DICTIONARY - 1)))) - 1;
   // Each holds an id plus one.
   const buckets = allocateZeros(4 * (mask + 1));
   const known = allocate(8 * (mask + 1));
+  const multiplier = hashMultiplier();
   let size: u32 = 0;
   for (let i: usize = 0; i < count; i++) {
     const key = load<u64>(keys + 8 * i);
-    let index = u32(mix(mix(key)) >>> 32) & mask;
+    let index = inline.always(hashWord(key, multiplier)) & mask;
     let number = load<u32>(buckets + 4 * index);
     while (number !== 0 && load<u64>(known + 8 * number) !== key) {
       index = (index + 1) & mask;

@@ -19,23 +19,21 @@ export function fillNulls(slots: usize, present: usize, count: usize, forgets: b
   if (forgets) memory.fill(present, 1, count);
 }
 
-/** Writes the least and the greatest id of the values that are present, and returns whether the ids never decrease. */
-export function findIdBounds(ids: usize, present: usize, count: usize, bounds: usize): bool {
-  let least = i32.MAX_VALUE;
-  let most = 0;
-  let previous = 0;
-  let descents = 0;
-  for (let i: usize = 0; i < count; i++) {
-    const id = load<i32>(ids + 4 * i);
-    const isPresent = load<bool>(present + i);
-    least = select(min(least, id), least, isPresent);
-    most = select(max(most, id), most, isPresent);
-    descents |= i32(id < previous);
-    previous = id;
+export function neverDecrease(ids: usize, count: usize): bool {
+  for (let i: usize = 1; i < count; i++) if (load<i32>(ids + 4 * i) < load<i32>(ids + 4 * i - 4)) return false;
+  return true;
+}
+
+/** Writes the least and the greatest id of the values that are present. Each id is in use, if only by the nulls. */
+export function findIdBounds(ids: usize, present: usize, count: usize, cardinality: i32, bounds: usize): void {
+  let nullId = -1;
+  for (let i: usize = 0; i < count && nullId < 0; i++) if (!load<bool>(present + i)) nullId = load<i32>(ids + 4 * i);
+  const isAtEnd = nullId === 0 || nullId === cardinality - 1;
+  for (let i: usize = 0; isAtEnd && i < count; i++) {
+    if (load<i32>(ids + 4 * i) === nullId && load<bool>(present + i)) nullId = -1;
   }
-  store<i32>(bounds, least);
-  store<i32>(bounds, most, 4);
-  return descents === 0;
+  store<i32>(bounds, i32(nullId === 0));
+  store<i32>(bounds, cardinality - 1 - i32(nullId === cardinality - 1), 4);
 }
 
 /** Makes 32-bit ids one or two bytes wide, in place. */

@@ -55,6 +55,7 @@ export class TextWindow {
   /** Offers its memory to the next window. */
   close(): void {
     const { wasm, memory } = this;
+    void this.chunks.return();
     if (spares.length === 0 && memory.buffer.byteLength <= MAX_SPARE_BYTES) spares.push({ wasm, memory });
   }
 
@@ -70,8 +71,8 @@ export class TextWindow {
     while (this.length < wanted && !this.isLast) {
       if (this.pending.length === 0) {
         const { done, value } = await this.chunks.next();
-        if (!done) this.pending = value;
-        else if (this.length > 0 && input[this.length - 1] !== LF) input[this.length++] = LF;
+        this.pending = done ? new Uint8Array() : value;
+        if (done && this.length > 0 && input[this.length - 1] !== LF) input[this.length++] = LF;
         this.isLast = done === true;
       }
       const part = this.pending.subarray(0, Math.max(0, wanted - this.length));

@@ -141,6 +141,9 @@ function readPlainRecords(record: usize, stop: usize, width: i32, maxRows: i32):
   let cell: usize = CELLS + rows * width * 8;
   let lastCell = cell + (width - 1) * 8;
   let quotesSeen = 0;
+  // The byte that ends a field with no more ado, while there is one.
+  const usualEnd = trims ? -1 : delimiter;
+  let plainEnd = usualEnd;
 
   for (let block = record; block < end; block += 64) {
     let marks: u64 = 0;
@@ -153,9 +156,17 @@ function readPlainRecords(record: usize, stop: usize, width: i32, maxRows: i32):
     for (; marks !== 0; marks &= marks - 1) {
       const at = block + usize(ctz(marks));
       const byte = byteAt(at);
+      if (byte === plainEnd && cell !== lastCell) {
+        store<usize>(cell, start - INPUT);
+        store<i32>(cell, select(TEXT_WORD | i32(at - start), 0, at !== start), 4);
+        start = at + 1;
+        cell += 8;
+        continue;
+      }
       if (byte === quoteByte) {
         if (quotesSeen === 0 ? at !== start : quotesSeen === 2) return record;
         quotesSeen++;
+        plainEnd = -1;
         continue;
       }
       let length = i32(at - start);
@@ -166,6 +177,7 @@ function readPlainRecords(record: usize, stop: usize, width: i32, maxRows: i32):
         start++;
         length -= 2;
         quotesSeen = 0;
+        plainEnd = usualEnd;
       } else if (checksSpaces && length > 0 && (byteAt(start) <= SPACE || byteAt(at - 1) <= SPACE)) {
         return record;
       }
