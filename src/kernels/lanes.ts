@@ -7,9 +7,8 @@ export type Lane = (typeof Lane)[keyof typeof Lane];
 export const Test = { EQUAL: 0, LESS: 1, AT_MOST: 2 } as const;
 export const Fold = { SUM_DOUBLES: 0, SUM_LONGS: 1, GREATEST: 2, LEAST: 3 } as const;
 export const OPERATORS = { '+': 0, '-': 1, '*': 2, '/': 3, '%': 4 } as const;
-export const MATH_FUNCTIONS: readonly string[] = 'abs floor ceiling roundDecimal sqrt ln log2 log10 exp sin cos'.split(
-  ' ',
-);
+export const MATH_FUNCTIONS: readonly string[] =
+  'abs floor ceiling roundDecimal sign sqrt ln log2 log10 exp sin cos'.split(' ');
 
 const LANES: Record<ReturnType<typeof elementType>, Lane> = {
   BOOLEAN: Lane.U8,

@@ -106,8 +106,9 @@ function joinBytes(entries: readonly (Uint8Array | null)[]): { values: Uint8Arra
 
 /** The reverse of `decodeTexts`: one call encodes everything, and UTF-16 lengths tell where the entries end. */
 function encodeTexts(entries: readonly (string | null)[]): { values: Uint8Array; offsets: Int32Array } {
+  let all = entries.join('');
   // Half a surrogate pair must not join up with its neighbour's other half.
-  const all = entries.map((entry) => entry?.toWellFormed()).join('');
+  if (/[\ud800-\udbff]/.test(all)) all = entries.map((entry) => entry?.toWellFormed()).join('');
   const values = encoder.encode(all);
   const isAscii = values.length === all.length;
   const offsets = new Int32Array(entries.length + 1);

@@ -32,7 +32,11 @@ const literal = (type: SqlType, value: Value): Expr => ({ kind: 'literal', type,
 const call = (name: string, type: SqlType, ...args: Expr[]): Operation => ({ kind: 'call', name, type, args });
 
 /** `mayDecline` says for which rows a kernel may leave the batch to a body that can do it. */
-function agrees(operations: fc.Arbitrary<Operation>, values = VALUES, mayDecline = (_: Value[]) => false) {
+function agrees(
+  operations: fc.Arbitrary<Operation>,
+  values = VALUES,
+  mayDecline: (row: Value[]) => boolean = () => false,
+) {
   const cases = operations.chain((operation) => {
     const row = fc.tuple(
       ...operation.args.map((arg) => (arg.kind === 'literal' ? fc.constant(arg.value) : fc.option(values[arg.type]!))),
@@ -83,7 +87,10 @@ test('comparisons', () => {
 
 test('casts', () => {
   const choice = fc.tuple(fc.constantFrom(...NUMBERS, 'BOOLEAN', 'TIMESTAMP'), fc.constantFrom(...NUMBERS));
-  const pairs = fc.oneof(choice, fc.constant(['LONG', 'TIMESTAMP'] as const));
+  const pairs = fc.oneof(
+    choice,
+    fc.constantFrom<SqlType[][]>(['LONG', 'TIMESTAMP'], ['LONG', 'STRING'], ['INT', 'STRING']),
+  );
   agrees(pairs.map(([from, type]) => ({ kind: 'cast', type, args: [column(from)] })));
 });
 
@@ -136,14 +143,35 @@ test('functions of doubles', () => {
   );
 });
 
-test.each([0, 1, 2, 5, 12])('rounding to %i places', (places) => {
+test.each([-12, -2, 0, 1, 2, 5, 12])('rounding to %i places', (places) => {
   const calls = ['roundDecimal', 'truncate'].map((name) =>
     call(name, 'DOUBLE', column('DOUBLE'), literal('INT', places)),
   );
-  const isLarge = ([x]: Value[]) => !(Math.abs(x as number) * 10 ** places < 1e13);
+  const isLarge = ([x]: Value[]) => !(Math.abs(x as number) * 10 ** Math.max(places, 0) < 1e13);
   const small = nearDecimal.filter((x) => !isLarge([x]));
   const DOUBLE = fc.oneof({ arbitrary: small, weight: 50 }, { arbitrary: fc.double(), weight: 1 });
   agrees(fc.constantFrom(...calls), { DOUBLE }, isLarge);
+});
+
+test('remainders of doubles by whole numbers', () => {
+  const divisor = fc.integer({ min: 1, max: 1000 }).map((value) => literal('DOUBLE', value));
+  const multiple = fc.tuple(fc.maxSafeInteger(), fc.integer({ min: 0, max: 50 })).map(([x, bits]) => x / 2 ** bits);
+  const operations = divisor.map((by): Operation => ({
+    kind: 'arithmetic',
+    type: 'DOUBLE',
+    operator: '%',
+    args: [column('DOUBLE'), by],
+  }));
+  const nearMultiple = fc.integer().map((x) => x * 360 * (1 - 2 ** -53));
+  agrees(operations, { DOUBLE: fc.oneof(DOUBLES.DOUBLE, multiple, nearMultiple) });
+});
+
+test('INTDIV', () => {
+  const calls = fc.constantFrom(
+    ...['intDiv', 'intDivOrZero'].map((name) => call(name, 'LONG', column('LONG'), column('LONG'))),
+  );
+  agrees(calls, { LONG: fc.bigInt(1n, 2n ** 40n) });
+  agrees(calls, { LONG: fc.bigInt(-2n, 60n) }, (row) => row.some((value) => value !== null && (value as bigint) <= 0n));
 });
 
 test('GREATEST and LEAST', () => {

@@ -63,6 +63,7 @@ const NUMBERS: readonly SqlType[] = ['INT', 'LONG', 'FLOAT', 'DOUBLE'];
 
 function cast({ type, args: [{ type: from }] }: Cast): KernelOperation | undefined {
   if (from === 'LONG' && type === 'TIMESTAMP') return toTimestamp;
+  if (type === 'STRING' && (from === 'INT' || from === 'LONG')) return toDigits;
   const isRenaming = `${from} ${type}` === 'TIMESTAMP LONG' || `${from} ${type}` === 'JSON STRING';
   const isNumeric = NUMBERS.includes(type) && (NUMBERS.includes(from) || from === 'BOOLEAN' || from === 'TIMESTAMP');
   if (!isRenaming && !isNumeric) return undefined;
@@ -79,6 +80,13 @@ const toTimestamp: KernelOperation = ([arg], length, arena) => {
   const { values, valid } = flatten(arg, arena) as Flat;
   const fits = arena.kernels.allWithin(values, valid, length, BigInt(MAX_TIMESTAMP));
   return fits ? flatOf('TIMESTAMP', length, values, valid) : undefined;
+};
+
+const toDigits: KernelOperation = ([arg], length, arena) => {
+  const integers = flatten(arg, arena) as Flat;
+  const [offsets, bytes] = [arena.allocate((length + 1) * 4), arena.allocate(length * 20)];
+  arena.kernels.printLongs(wordsOf(integers, arena), length, offsets, bytes);
+  return flatOf('STRING', length, bytes, integers.valid, offsets);
 };
 
 const TESTS = {

@@ -91,7 +91,7 @@ export function perSpan(
     if (known) return known;
 
     const [from, to] = [true, false].map((isReversed) =>
-      arena.kernels.latestTime(times.values, times.valid, length, isReversed),
+      arena.kernels.greatestLong(times.values, times.valid, length, isReversed),
     );
     const layout = layOut(calls, from, to, Math.min(rows / 2, MOST_SPANS));
     if (!layout) return perRow(batch);
@@ -123,7 +123,9 @@ function layOut(calls: readonly Steadiness[], from: number, to: number, most: nu
   if ((to - from) / rough > most) return undefined;
 
   const margin = (to - from) / 16 + Math.min(most / 8, 128) * rough;
-  const [first, last] = [from - margin, to + margin];
+  // Spans may be shorter before some origin, at which the times start.
+  const first = spanWithin(from - margin, from) === rough ? from - margin : from;
+  const last = to + margin;
   const span = spanWithin(first, last);
   const start = Math.floor(first / span) * span;
   const count = Math.floor((last - start) / span) + 1;

@@ -23,7 +23,7 @@ import {
   type CalendarUnit,
 } from '../time/calendar.ts';
 import { bucketOf, NANOS_PER_MILLI, nanosIn, over, rescale, times } from '../time/epoch-units.ts';
-import { onClock } from '../time/steadiness.ts';
+import { fromOrigin, onClock } from '../time/steadiness.ts';
 import { zoneNamed } from '../time/zone.ts';
 
 type FieldName = keyof typeof FIELDS;
@@ -186,6 +186,7 @@ export const CALENDAR: FunctionFamily = {
       summary: 'Whole units from one time to another.',
       lower: timeBetween,
       apply: monthsBetween,
+      steadiness: ({ args }) => fromOrigin(args[1], MILLIS_PER_DAY, args[0]),
     },
     {
       names: ['timestampDiff'],
@@ -198,6 +199,7 @@ export const CALENDAR: FunctionFamily = {
         return castTo(timeBetween(args, site), isInt ? 'INT' : 'LONG');
       },
       apply: monthsBetween,
+      steadiness: ({ args }) => fromOrigin(args[1], MILLIS_PER_DAY, args[0]),
     },
   ],
 };

@@ -3,6 +3,7 @@ import { castTo } from '../../expr/coerce.ts';
 import type { Expr } from '../../expr/expression.ts';
 import { constantOf, type FunctionFamily, type ScalarFunction } from '../definition.ts';
 import { countIn, NANOS_PER_MILLI, nanosIn, over, parseDuration, parsePeriod, times } from '../time/epoch-units.ts';
+import { fromOrigin } from '../time/steadiness.ts';
 
 function conversionsOf(unit: string): ScalarFunction[] {
   const millis = nanosIn(unit) / NANOS_PER_MILLI;
@@ -86,6 +87,7 @@ export const EPOCH: FunctionFamily = {
         const width = parsePeriod(constantOf<string>(args[0]) ?? '');
         return (_: string, time: number, origin: number) => time - ((time - origin) % width);
       },
+      steadiness: ({ args }) => fromOrigin(args[1], parsePeriod(constantOf<string>(args[0]) ?? ''), args[2]),
     },
     ...['Seconds', 'Minutes', 'Hours', 'Days'].flatMap(conversionsOf),
   ],

@@ -68,10 +68,10 @@ function integerDivision(name: string, summary: string, whenZero: () => bigint):
     summary,
     lower: (args, site) => {
       const type = args.every((arg) => isInteger(arg.type)) ? 'LONG' : 'DOUBLE';
-      return site.call(
-        'LONG',
-        args.map((arg) => castTo(arg, type)),
-      );
+      const [a, b] = args.map((arg) => castTo(arg, type));
+      // By a constant that is not zero, it is operations that have kernels.
+      const isPlain = type === 'DOUBLE' && b.kind === 'literal' && Number(b.value) !== 0;
+      return isPlain ? castTo(callOf('floor', type, [arithmetic('/', a, b)]), 'LONG') : site.call('LONG', [a, b]);
     },
     prepare: ({ args }) => {
       const toLong = converterFor('DOUBLE', 'LONG');

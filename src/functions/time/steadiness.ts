@@ -15,3 +15,11 @@ export function onClock(time: Expr, width: number, zoneName?: Expr, period?: num
     period: zone.fixedOffset === undefined ? undefined : period,
   };
 }
+
+/** For a result that, from a constant `origin` on, changes only a whole number of `width` millis after it. */
+export function fromOrigin(time: Expr, width: number, origin: Expr): Steadiness | undefined {
+  const start = constantOf<number>(origin);
+  if (typeof start !== 'number') return undefined;
+  const span = [width, start].reduce(greatestDivisor, MILLIS_PER_DAY);
+  return { time, spanWithin: (from) => (from >= start ? span : 1) };
+}

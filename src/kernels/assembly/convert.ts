@@ -81,3 +81,22 @@ export function wordsToValues(lane: i32, words: usize, count: usize, out: usize)
     else put<u8>(out, i, <u8>word);
   }
 }
+
+/** Each 64-bit integer in decimal, which takes at most 20 bytes. */
+export function printLongs(values: usize, count: usize, offsets: usize, out: usize): void {
+  let size: usize = 0;
+  store<u32>(offsets, 0);
+  for (let i: usize = 0; i < count; i++) {
+    const value = at<i64>(values, i);
+    if (value < 0) store<u8>(out + size++, 0x2d);
+    let rest = <u64>(value < 0 ? -value : value);
+    size++;
+    for (let power: u64 = 10; power <= rest; power *= 10) size++;
+    let place = out + size;
+    do {
+      store<u8>(--place, 0x30 + <u32>(rest % 10));
+      rest /= 10;
+    } while (rest);
+    put<u32>(offsets, i + 1, size);
+  }
+}

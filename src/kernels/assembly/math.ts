@@ -14,17 +14,23 @@ const ABS = 0;
 const FLOOR = 1;
 // 2 is the ceiling.
 const ROUND = 3;
-const SQRT = 4;
-const LN = 5;
-const LOG2 = 6;
-const LOG10 = 7;
-const EXP = 8;
-const SIN = 9;
+const SIGN = 4;
+const SQRT = 5;
+const LN = 6;
+const LOG2 = 7;
+const LOG10 = 8;
+const EXP = 9;
+const SIN = 10;
 
 /** To the nearest whole number, with halves going up. */
 function halfUp(x: v128): v128 {
   const below = f64x2.floor(x);
   return f64x2.add(below, v128.and(f64x2.ge(f64x2.sub(x, below), f64x2.splat(0.5)), f64x2.splat(1)));
+}
+
+function signs(x: v128): v128 {
+  const size = f64x2.abs(x);
+  return v128.bitselect(v128.or(f64x2.splat(1), v128.xor(x, size)), x, f64x2.gt(size, f64x2.splat(0)));
 }
 
 /** A function of one double. Those that round give no negative zero. */
@@ -34,6 +40,7 @@ export function mapDoubles(code: i32, values: usize, count: usize, out: usize): 
       let x = v128.load(values + place);
       if (code === SQRT) x = f64x2.sqrt(x);
       else if (code === ABS) x = f64x2.abs(x);
+      else if (code === SIGN) x = signs(x);
       else if (code === ROUND) x = halfUp(x);
       else x = f64x2.add(code === FLOOR ? f64x2.floor(x) : f64x2.ceil(x), f64x2.splat(0));
       v128.store(out + place, x);
@@ -60,25 +67,34 @@ export function powers(a: usize, aStep: usize, b: usize, bStep: usize, count: us
 }
 
 /**
- * Rounds the digits that each double prints as, to a multiple of 1 / `scale`. `turn` is the share of a step at which a
- * value goes up: 0.5, or 1 to cut. A turning point of at most 15 digits is what its nearest double prints as, so
- * comparing the doubles compares the digits. False if a row that is not null has more digits.
+ * Rounds the digits that each double prints as, to a multiple of `step / scale`; one of those two is 1. `turn` is the
+ * share of a step at which a value goes up: 0.5, or 1 to cut. A turning point of at most 15 digits is what its nearest
+ * double prints as, so comparing the doubles compares the digits. False if a row that is not null has more digits.
  */
-export function roundDoubles(values: usize, valid: usize, count: usize, scale: f64, turn: f64, out: usize): bool {
+export function roundDoubles(
+  values: usize,
+  valid: usize,
+  count: usize,
+  step: f64,
+  scale: f64,
+  turn: f64,
+  out: usize,
+): bool {
+  const limit = 1e13 / scale;
+  const steps = f64x2.splat(step);
   const scales = f64x2.splat(scale);
+  const perStep = f64x2.splat(scale / step);
   for (let i: usize = 0; i < count; i += 2) {
     const x = v128.load(values + (i << 3));
     const size = f64x2.abs(x);
-    const scaled = f64x2.mul(size, scales);
-    const fit = f64x2.lt(scaled, f64x2.splat(1e13));
-    if (!i64x2.all_true(fit)) {
+    if (!i64x2.all_true(f64x2.lt(size, f64x2.splat(limit)))) {
       for (let row = i; row < min(i + 2, count); row++) {
-        if (!(abs(at<f64>(values, row)) * scale < 1e13) && (!valid || load<u8>(valid + row))) return false;
+        if (!(abs(at<f64>(values, row)) < limit) && (!valid || load<u8>(valid + row))) return false;
       }
     }
-    const below = f64x2.floor(f64x2.sub(scaled, f64x2.splat(turn - 0.5)));
-    const goesUp = f64x2.ge(size, f64x2.div(f64x2.add(below, f64x2.splat(turn)), scales));
-    const rounded = f64x2.div(f64x2.add(below, v128.and(goesUp, f64x2.splat(1))), scales);
+    const below = f64x2.floor(f64x2.sub(f64x2.mul(size, perStep), f64x2.splat(turn - 0.5)));
+    const goesUp = f64x2.ge(size, f64x2.div(f64x2.mul(f64x2.add(below, f64x2.splat(turn)), steps), scales));
+    const rounded = f64x2.div(f64x2.mul(f64x2.add(below, v128.and(goesUp, f64x2.splat(1))), steps), scales);
     v128.store(out + (i << 3), f64x2.add(v128.or(rounded, v128.xor(x, size)), f64x2.splat(0)));
   }
   return true;
@@ -92,4 +108,14 @@ export function hasNaN(values: usize, count: usize): bool {
     found = v128.or(found, f64x2.ne(x, x));
   }
   return v128.any_true(found) || (i < count && isNaN(at<f64>(values, i)));
+}
+
+/** The greatest integer that is not null, or if `isReversed` the least. With none it is the other extreme. */
+export function greatestLong(values: usize, valid: usize, count: usize, isReversed: bool): f64 {
+  const flip = <i64>-i32(isReversed);
+  let greatest = i64.MIN_VALUE;
+  for (let i: usize = 0; i < count; i++) {
+    if (!valid || load<u8>(valid + i)) greatest = max(greatest, at<i64>(values, i) ^ flip);
+  }
+  return <f64>(greatest ^ flip);
 }

@@ -76,13 +76,3 @@ export function spanIds(
   }
   return !i64x2.bitmask(signs);
 }
-
-/** The greatest of the times that are not null, or if `isReversed` the least. With none it is the other extreme. */
-export function latestTime(times: usize, valid: usize, count: usize, isReversed: bool): f64 {
-  const flip = <i64>-i32(isReversed);
-  let latest = i64.MIN_VALUE;
-  for (let i: usize = 0; i < count; i++) {
-    if (!valid || load<u8>(valid + i)) latest = max(latest, at<i64>(times, i) ^ flip);
-  }
-  return <f64>(latest ^ flip);
-}
