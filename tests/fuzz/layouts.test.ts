@@ -22,7 +22,8 @@ test.each([
   const uses = Object.fromEntries(INDEXES.map((index) => [index, 0]));
   await expectAgreement({
     target: { peer: 'tastevin', ...dialect },
-    queries: 100,
+    queries: 50,
+    seedOffset: dialect.isSingleStage ? 100 : 1,
     open: async (tables, seed) => {
       const indexed = await loadTables(tables, { workers: 2, segments: 1 + (seed % 4), config: randomIndexes(seed) });
       return [

@@ -18,7 +18,9 @@ const CONSTANTS: Partial<Record<Kind, readonly unknown[]>> = {
 
 export function constant(context: Context, kind: Kind, samples: readonly unknown[] = []): string {
   const { dice, target, inDuckDbSpelling } = context;
-  const value = String(dice.pick(samples.length > 0 && dice.chance(0.7) ? samples : CONSTANTS[kind]!));
+  const fitsInt = kind === 'wideInt' && avoids(target, 'folded-comparison');
+  const usual = CONSTANTS[kind]!.filter((one) => !fitsInt || Math.abs(Number(one)) < 2 ** 31 - 1);
+  const value = String(dice.pick(samples.length > 0 && dice.chance(0.7) ? samples : usual));
   switch (kind) {
     case 'text':
       return `'${value.replaceAll("'", "''")}'`;

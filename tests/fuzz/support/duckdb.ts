@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Engine } from './search.ts';
+import { avoids, type Target } from './steering.ts';
 import { FIELDS, isList, type Field, type Table } from './tables.ts';
 
 const require = createRequire(import.meta.url);
@@ -20,7 +21,7 @@ function plain(value: any, type: any): unknown {
 }
 
 /** Starts DuckDB in this thread, and gives a function that replaces its tables. */
-export async function startDuckDb(): Promise<(tables: Table[]) => Engine> {
+export async function startDuckDb(target: Target): Promise<(tables: Table[]) => Engine> {
   const bundle = (name: string) => ({ mainModule: require.resolve(`@duckdb/duckdb-wasm/dist/duckdb-${name}.wasm`) });
   const bundles = { mvp: bundle('mvp'), eh: bundle('eh') };
   const db = await duckdb.createDuckDB(bundles, new duckdb.VoidLogger(), duckdb.NODE_RUNTIME);
@@ -28,6 +29,7 @@ export async function startDuckDb(): Promise<(tables: Table[]) => Engine> {
   const connection = db.connect();
   connection.query(`SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;
     SET default_null_order = 'nulls_last_on_asc_first_on_desc'`);
+  if (avoids(target, 'lost-statistics')) connection.query("SET disabled_optimizers = 'statistics_propagation'");
   return (tables) => {
     const columns = FIELDS.map(({ name, type, kind }) => `${name} ${TYPES[type] ?? type}${isList(kind) ? '[]' : ''}`);
     for (const { name, rows } of tables) {

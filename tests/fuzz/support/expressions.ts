@@ -50,8 +50,9 @@ function fill(context: Context, scope: Scope, form: Form, depth: number, subject
   };
   const holes: string[] = [];
   const sql = form.sql.replace(/\{([^}]+)\}/g, (_, hole) => holes[holes.push(fillHole(hole)) - 1]);
-  const isTautology = holes[0] === holes[2] && /^[<=>]+$/.test(holes[1]);
-  if (isTautology && avoids(context.target, 'self-comparison')) return `(${holes[0]} IS NOT NULL)`;
+  if (holes[0] === holes[2] && /^[-<=>]+$/.test(holes[1]) && avoids(context.target, 'folded-comparison')) {
+    return holes[1] === '-' ? holes[0] : `(${holes[0]} IS NOT NULL)`;
+  }
   if (form.givesNegativeZero && avoids(context.target, 'negative-zero')) return `(${sql} + 0)`;
   return inDuckDbSpelling && form.duckdb ? form.duckdb.replace(/\$(\d)/g, (_, place) => holes[place - 1]) : sql;
 }

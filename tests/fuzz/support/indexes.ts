@@ -16,16 +16,16 @@ export function randomIndexes(seed: number) {
     maxLeafRecords: pick([1, 5, 100]),
   });
   const dimensions = [[...new Set(['i', 's', ...some(0.2, singles)])], some(0.95, singles).reverse()];
+  const raw = seed % 3 === 2 ? some(0.5, singles) : undefined;
+  const takesRange = ({ name, type }) => !raw?.includes(name) || ['INT', 'LONG', 'FLOAT', 'DOUBLE'].includes(type);
   return {
     tableIndexConfig: {
       invertedIndexColumns: some(0.6),
-      rangeIndexColumns: some(0.6),
+      rangeIndexColumns: some(0.6, columns.filter(takesRange)),
       bloomFilterColumns: some(0.6).filter((name) => name !== 'b'),
       sortedColumn: [pick(singles).name],
       jsonIndexColumns: ['doc'],
-      ...(seed % 3 === 2
-        ? { noDictionaryColumns: some(0.5, singles) }
-        : { starTreeIndexConfigs: dimensions.map(starTree) }),
+      ...(raw ? { noDictionaryColumns: raw } : { starTreeIndexConfigs: dimensions.map(starTree) }),
     },
     fieldConfigList: [{ name: 'ts', timestampConfig: { granularities: ['DAY', 'WEEK', 'MONTH'] } }],
   };

@@ -86,13 +86,18 @@ export function specialJoin(context: Context, left: Relation): Relation {
   }
   const [sought, key] = [columnOf(context, left, 'int'), columnOf(context, right, 'int')!];
   if (!sought) return left;
-  const match = `${sought.sql} ${dice.pick(['>=', '>', '<=', '<'])} ${right.unique![0]}`;
-  const own = columnOf(context, left, 'int')!.sql;
-  const isGuarded = inDuckDbSpelling && avoids(context.target, 'asof-null');
-  const equality = `${isGuarded ? `CASE WHEN ${sought.sql} IS NOT NULL THEN ${own} END` : own} = ${key.sql}`;
-  const joined = inDuckDbSpelling
-    ? `${type === 'ASOF' ? type : 'ASOF LEFT'} JOIN ${right.sql} ON ${match} AND ${equality}`
-    : `${type} JOIN ${right.sql} MATCH_CONDITION(${match}) ON ${equality}`;
+  const operator = dice.pick(['>=', '>', '<=', '<']);
+  const match = `${sought.sql} ${operator} ${right.unique![0]}`;
+  const equality = `${columnOf(context, left, 'int')!.sql} = ${key.sql}`;
+  let joined = `${type} JOIN ${right.sql} MATCH_CONDITION(${match}) ON ${equality}`;
+  if (inDuckDbSpelling) {
+    const [outer, condition] = [type === 'ASOF' ? '' : 'LEFT', `${match} AND ${equality}`];
+    const order = operator[0] === '>' ? 'id DESC' : 'id';
+    const nearest = `SELECT * FROM ${right.sql} WHERE ${condition} ORDER BY ${order} LIMIT 1`;
+    joined = avoids(context.target, 'asof-null')
+      ? `${outer} JOIN LATERAL (${nearest}) ${right.sql.split(' ')[1]} ON TRUE`
+      : `ASOF ${outer} JOIN ${right.sql} ON ${condition}`;
+  }
   return { ...left, sql: `${left.sql} ${joined}`, columns: [...left.columns, ...right.columns] };
 }
 

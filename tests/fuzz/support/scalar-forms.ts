@@ -72,7 +72,7 @@ export const SCALAR_FORMS: Forms = {
     negated(logic('(NOT ({bool} {AND|OR} {bool}))')),
     ...['int', 'text', 'real', 'time', 'wideInt', 'decimal'].map((kind) => `({${kind}} ${COMPARE} {${kind}})`),
     `({int} ${COMPARE} {real})`,
-    `({int} ${COMPARE} {#real})`,
+    { sql: `({int} ${COMPARE} {#real})`, unlessInFilter: 'folded-comparison' },
     `({int} ${COMPARE} {wideInt})`,
     unless('refused-expression', '({int} BETWEEN {~int} AND {int})'),
     unless('refused-expression', '({int} {IN|NOT IN} ({int}, {~int}))'),

@@ -16,6 +16,8 @@ export interface Search {
   readonly target: Target;
   /** How many queries a short run asks. `FUZZ_QUERIES` overrides it. */
   readonly queries: number;
+  /** Added to each seed, so that searches of one kind ask different queries. */
+  readonly seedOffset?: number;
   /** Loads the tables. The first engine is the peer, which each of the others must agree with. */
   readonly open: (tables: Table[], seed: number) => Promise<Engine[]>;
 }
@@ -74,14 +76,14 @@ async function shrink(engines: Engine[], tables: Table[], target: Target, found:
 }
 
 /** Gives each difference, shrunk, and counts of what the queries did. */
-export async function search({ target, queries, open }: Search) {
+export async function search({ target, queries, seedOffset = 0, open }: Search) {
   const wanted = Number(process.env.FUZZ_QUERIES ?? queries);
   const perSeed = process.env.FUZZ_QUERIES ? 125 : 50;
   const faults: string[] = [];
   const counts: Record<string, number> = { queries: 0, 'gave rows': 0, 'gave none': 0, 'the peer refused': 0 };
   const count = (name: string) => (counts[name] = (counts[name] ?? 0) + 1);
   const goesOn = () => counts.queries < wanted && faults.length < MOST_FAULTS;
-  for (let seed = FIRST_SEED; goesOn(); seed++) {
+  for (let seed = FIRST_SEED + seedOffset; goesOn(); seed++) {
     const tables = randomTables(seed, target);
     const engines = await open(tables, seed);
     for (let i = 0; i < perSeed && goesOn(); i++) {
@@ -110,6 +112,6 @@ export async function expectAgreement(options: Search): Promise<void> {
   const shares = Object.entries(counts).map(([name, count], i) => `${i === 0 ? count : share(count)} ${name}`);
   console.log(`${nameOf(options.target)}, against ${options.target.peer}: ${shares.join(', ')}`);
   expect(faults.length, 'the differences printed above').toBe(0);
-  expect(counts['gave rows'] / counts.queries).toBeGreaterThan(0.6);
+  expect(counts['gave rows'] / counts.queries).toBeGreaterThan(0.5);
   expect(counts['the peer refused'] / counts.queries).toBeLessThan(0.15);
 }

@@ -140,6 +140,7 @@ function select(context: Context, wish: Wish): Select {
   const keys = !wish.kinds && dice.chance(0.6) ? from.unique : undefined;
   const identity = keys?.map((key) => from.columns.find(({ sql }) => sql === key)!) ?? [];
   const items = [...identity, ...selectList(context, scope, wish, ['int', 'text'])];
+  if (items.every(({ sql }) => /^[\d.]+$/.test(sql)) && avoids(target, 'lone-constants')) items.push(from.columns[0]);
   const ranked = scope === windowed && dice.maybe(0.15, () => windowCall(context, from, 'int', from.unique));
   const qualify = ranked ? ` QUALIFY ${ranked} ${dice.pick(['<= 2', '> 1'])}` : '';
   return { sql: write(items) + qualify, items, mostRows, unique: keys && positions(keys) };
