@@ -1,7 +1,7 @@
 import { transfer } from 'comlink';
 import type { TastevinError } from '../base/errors.ts';
-import type { QueryWorkerApi } from '../exec/query-worker.ts';
 import type { FunctionDescription } from '../base/function-description.ts';
+import type { IngestRequest, IngestResult } from '../ingest/request.ts';
 import type { FileEntry, QueryOptions, Receipt, ShellResult } from '../protocol/api.ts';
 import {
   closedError,
@@ -19,6 +19,8 @@ import { buffersOf } from '../vector/column.ts';
 import { Calls } from './calls.ts';
 import type { IngestServerApi } from './ingest-server.ts';
 import { IngestService } from './ingest-service.ts';
+import { memoryForLoad, type MemoryShares } from './memory-shares.ts';
+import type { QueryServerApi } from './query-server.ts';
 import { QueryService } from './query-service.ts';
 import type { Services } from './services.ts';
 import { toInputs, type Fetch } from './sources.ts';
@@ -27,10 +29,9 @@ import type { WorkerPool } from './worker-pool.ts';
 /** All that the engine takes from its host, be that a browser's worker or Node. The engine closes it in the end. */
 export interface EngineSetup {
   readonly store: Store;
-  readonly queryWorkers: WorkerPool<QueryWorkerApi>;
+  readonly queryWorkers: WorkerPool<QueryServerApi>;
   readonly ingestWorkers: WorkerPool<IngestServerApi>;
-  /** Bytes for merging the query workers' results. */
-  readonly memoryBudget: number;
+  readonly shares: MemoryShares;
   /** Epoch millis. */
   readonly now: () => number;
   readonly fetch: Fetch;
@@ -46,7 +47,8 @@ export class Engine implements CoordinatorApi {
   readonly #ingestion: IngestService;
 
   constructor(setup: EngineSetup) {
-    const { store, queryWorkers: workers, memoryBudget, now, emit } = setup;
+    const { store, queryWorkers: workers, shares, now, emit } = setup;
+    const memoryBudget = shares.coordinator;
     const { catalog, segments: reader, files } = store;
     const queries = (this.#queries = new QueryService({ catalog, reader, workers, memoryBudget, now }));
     this.#setup = setup;
@@ -58,7 +60,8 @@ export class Engine implements CoordinatorApi {
       now,
       network: { fetch: setup.fetch },
       query: (request) => queries.query(request),
-      ingest: (request) => this.#ingestion.ingest(request),
+      ingest: (request) => this.#ingest(request),
+      handOver: async (table) => queries.adopt(table, await this.#ingestion.takeWritten()),
       withIngestWorkers: (signal, work) => this.#ingestion.withTeam(signal, work),
       exportSegments: (request) => this.#ingestion.exportSegments(request),
     };
@@ -132,6 +135,13 @@ export class Engine implements CoordinatorApi {
 
   close(): Promise<void> {
     return this.#end(closedError());
+  }
+
+  #ingest(request: IngestRequest): Promise<IngestResult> {
+    const inputBytes = request.inputs.reduce((total, { blob }) => total + blob.size, 0);
+    const memory = memoryForLoad(this.#setup.shares, inputBytes);
+    void this.#queries.shrinkTo(memory.spareBytes);
+    return this.#ingestion.ingest(request, memory);
   }
 
   async #end(reason: TastevinError): Promise<void> {

@@ -1,8 +1,10 @@
+import { transfer } from 'comlink';
 import type { AmendJob } from '../indexes/amend.ts';
 import { explainTrap, IngestWorker, type IngestWorkerApi } from '../ingest/ingest-worker.ts';
 import { BUILT_IN_READERS } from '../plugins/readers/built-in.ts';
 import type { SegmentContent } from '../segment/metadata.ts';
 import type { Backend } from '../store/backend.ts';
+import type { RecentBuffer } from '../store/recent-buffers.ts';
 import { SegmentStore } from '../store/segment-store.ts';
 import type { TarballPlan } from '../v3/write/plan.ts';
 import type { Tarball } from '../v3/write/request.ts';
@@ -12,6 +14,10 @@ import { createImportServer, type ImportWorkerApi } from './import-server.ts';
 export interface IngestServerApi extends IngestWorkerApi, ImportWorkerApi {
   writeTarball(plan: TarballPlan): Promise<Tarball>;
   amendSegment(job: AmendJob): Promise<SegmentContent>;
+  /** From now on it keeps a copy of the buffers that it stores, up to this many bytes. */
+  keepWritten(limit: number): Promise<void>;
+  /** Gives up those copies, and keeps no more. */
+  takeWritten(): Promise<RecentBuffer[]>;
 }
 
 /** What an ingest worker's thread serves. */
@@ -22,6 +28,18 @@ export function createIngestServer(backend: Backend): IngestServerApi {
     async writeTarball(plan: TarballPlan): Promise<Tarball> {
       writer ??= await (await import('../v3/write/tarball-writer.ts')).TarballWriter.create(store);
       return writer.write(plan).catch(explainTrap);
+    },
+    async keepWritten(limit: number): Promise<void> {
+      store.recent.retain([]);
+      store.recent.limit = limit;
+    },
+    async takeWritten(): Promise<RecentBuffer[]> {
+      store.recent.limit = 0;
+      const buffers = store.recent.retain([]);
+      return transfer(
+        buffers,
+        buffers.map(({ bytes }) => bytes),
+      );
     },
     async amendSegment(job: AmendJob): Promise<SegmentContent> {
       return (await import('../indexes/amend.ts')).amendSegment(job, store).catch(explainTrap);

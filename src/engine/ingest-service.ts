@@ -2,8 +2,10 @@ import { onAbort } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
 import type { IngestRequest, IngestResult } from '../ingest/request.ts';
 import { localLocks, type Release } from '../store/locks.ts';
+import type { RecentBuffer } from '../store/recent-buffers.ts';
 import type { ExportRequest, Tarball } from '../v3/write/request.ts';
 import type { IngestServerApi } from './ingest-server.ts';
+import type { LoadMemory } from './memory-shares.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
 type Signal = AbortSignal | undefined;
@@ -17,6 +19,7 @@ export class IngestService {
   readonly #turns = localLocks();
   /** For each worker, how many callers hold it or wait for it. */
   readonly #claims: number[];
+  #isKeeping = false;
   #idleTimer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly workers: WorkerPool<IngestServerApi>) {
@@ -33,8 +36,24 @@ export class IngestService {
     this.#stopWhenIdle();
   }
 
-  ingest(request: IngestRequest): Promise<IngestResult> {
-    return this.withTeam(request.signal, async (team) => (await import('../ingest/ingest.ts')).ingest(request, team));
+  ingest(request: IngestRequest, { keptBytes, isLarge }: LoadMemory): Promise<IngestResult> {
+    return this.withTeam(request.signal, async (team) => {
+      this.#isKeeping = keptBytes > 0;
+      const asked = team.map((worker) => worker.keepWritten(keptBytes));
+      const [{ ingest }] = await Promise.all([import('../ingest/ingest.ts'), ...asked]);
+      const result = await ingest(request, team);
+      // Their memory goes back to the query workers.
+      if (isLarge) this.workers.stop(STOPPED);
+      return result;
+    });
+  }
+
+  /** The buffers that the workers kept of the last load. */
+  async takeWritten(): Promise<RecentBuffer[]> {
+    const keepers = this.#isKeeping ? this.workers.running() : [];
+    this.#isKeeping = false;
+    // A worker that has died holds nothing.
+    return (await Promise.all(keepers.map((worker) => worker.takeWritten().catch(() => [])))).flat();
   }
 
   async *exportSegments(request: ExportRequest): AsyncGenerator<Tarball> {

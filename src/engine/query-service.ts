@@ -1,3 +1,4 @@
+import { transfer } from 'comlink';
 import { onAbort, unlessAborted } from '../base/abort.ts';
 import { TastevinError, throwIfCancelled } from '../base/errors.ts';
 import type { FunctionDescription } from '../base/function-description.ts';
@@ -5,14 +6,17 @@ import { executePlan, type Execution, type ScanCounters } from '../exec/execute.
 import { halvesOf, prepareIndexes } from '../exec/indexes/prepare.ts';
 import { distribute } from '../exec/planning/distribute.ts';
 import type { Surroundings } from '../exec/planning/flow.ts';
-import { QueryWorker, type QueryWorkerApi } from '../exec/query-worker.ts';
+import { assignOwners } from '../exec/planning/table-scan.ts';
+import { QueryWorker } from '../exec/query-worker.ts';
 import { createFunctionRegistry } from '../functions/registry.ts';
 import type { Explanation } from '../plan/explain.ts';
 import type { Plan } from '../plan/plan.ts';
 import { explainAnswer, prepareQuery } from '../plan/prepare.ts';
 import type { SegmentLender } from '../segment/metadata.ts';
 import type { Catalog, Snapshot } from '../store/catalog.ts';
+import type { RecentBuffer } from '../store/recent-buffers.ts';
 import { columnFromValues } from '../vector/values.ts';
+import type { QueryServerApi } from './query-server.ts';
 import { withSearchSettings } from './search-settings.ts';
 import type { QueryAnswer, QueryRequest } from './services.ts';
 import type { WorkerPool } from './worker-pool.ts';
@@ -20,7 +24,7 @@ import type { WorkerPool } from './worker-pool.ts';
 export interface QueryServiceSetup {
   readonly catalog: Catalog;
   readonly reader: SegmentLender;
-  readonly workers: WorkerPool<QueryWorkerApi>;
+  readonly workers: WorkerPool<QueryServerApi>;
   /** For the stages that merge, which run on this thread. */
   readonly memoryBudget: number;
   readonly now: () => number;
@@ -29,6 +33,7 @@ export interface QueryServiceSetup {
 type StoredTables = Pick<Surroundings, 'segmentsOf' | 'indexesOf'>;
 
 const RESTARTED = new TastevinError('WORKER_FAILED', 'A worker did not stop a cancelled query, and was restarted.');
+const NOT_WORTH_A_RESTART_BYTES = 64 << 20;
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -54,6 +59,7 @@ export class QueryService {
   readonly #setup: QueryServiceSetup;
   readonly #functions = createFunctionRegistry();
   readonly #local: QueryWorker;
+  #runningCount = 0;
 
   constructor(setup: QueryServiceSetup) {
     this.#setup = setup;
@@ -102,6 +108,40 @@ export class QueryService {
     for (const worker of this.#setup.workers.running()) worker.retain(ids).catch(() => {});
   }
 
+  /** Gives buffers that a load has just written to the workers that own their segments. */
+  async adopt(table: string, buffers: readonly RecentBuffer[]): Promise<void> {
+    if (buffers.length === 0) return;
+    const { catalog, workers } = this.#setup;
+    const segments = await catalog.read((snapshot) => halvesOf(snapshot, table).flatMap((half) => half.segments));
+    const owners = new Map(assignOwners(segments, workers.size).map((owner, at) => [segments[at].id, owner]));
+    // A worker that goes without them reads the store.
+    await Promise.allSettled(
+      workers.team().map((worker, place) => {
+        const own = buffers.filter(({ key }) => owners.get(key[0]) === place);
+        return worker.adopt(
+          transfer(
+            own,
+            own.map(({ bytes }) => bytes),
+          ),
+        );
+      }),
+    );
+  }
+
+  /** Wasm memory never shrinks, so idle workers that hold more than this are stopped. The next query starts others. */
+  async shrinkTo(bytes: number): Promise<void> {
+    const { workers } = this.#setup;
+    if (this.#runningCount > 0) return;
+    const sizes = workers.running().map((worker) =>
+      worker.memoryInUse().then(
+        ({ reservedBytes }) => reservedBytes,
+        () => 0,
+      ),
+    );
+    const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
+    if (total > Math.max(bytes, NOT_WORTH_A_RESTART_BYTES) && this.#runningCount === 0) workers.stop(RESTARTED);
+  }
+
   async #execute(
     plan: Plan,
     fetched: readonly string[],
@@ -115,6 +155,7 @@ export class QueryService {
     const stopListening = onAbort(cancel, () => stop.abort(new TastevinError('CANCELLED', 'The query was cancelled.')));
     const timer =
       timeoutMs <= LONGEST_TIMER_MS ? setTimeout(() => stop.abort(timedOut(timeoutMs)), timeoutMs) : undefined;
+    this.#runningCount++;
     try {
       for (;;) {
         const execution = executePlan(plan, {
@@ -133,6 +174,7 @@ export class QueryService {
         }
       }
     } finally {
+      this.#runningCount--;
       clearTimeout(timer);
       stopListening();
       if (signal.aborted) workers.stopStuck(RESTARTED);

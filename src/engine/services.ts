@@ -43,6 +43,8 @@ export interface Services {
   query(request: QueryRequest): Promise<QueryAnswer>;
   /** Builds segments on the ingest workers. Call it inside `catalog.stage`, and commit what it returns. */
   ingest(request: IngestRequest): Promise<IngestResult>;
+  /** After that commit, passes what the ingest workers kept of the table's new segments to the query workers. */
+  handOver(table: string): Promise<void>;
   /** Gives `work` all the ingest workers to itself. If it fails, they are stopped. */
   withIngestWorkers<T>(signal: AbortSignal | undefined, work: (team: IngestServerApi[]) => Promise<T>): Promise<T>;
   /** Writes tarballs on the ingest workers, in order and a few ahead of the caller. Use it inside `catalog.read`. */

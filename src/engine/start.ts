@@ -1,5 +1,4 @@
 // How an engine and its workers are put together, whether on a browser's workers, on Node's threads or in one thread.
-import type { QueryWorkerApi } from '../exec/query-worker.ts';
 import type { Settings } from '../protocol/coordinator.ts';
 import type { Link } from '../protocol/rpc.ts';
 import type { PoolRole } from '../protocol/workers.ts';
@@ -7,9 +6,10 @@ import type { Backend } from '../store/backend.ts';
 import type { Store } from '../store/store.ts';
 import type { Engine, EngineSetup } from './engine.ts';
 import { memoryShares } from './memory-shares.ts';
+import type { QueryServerApi } from './query-server.ts';
 import { WorkerPool } from './worker-pool.ts';
 
-export interface EngineHost extends Omit<EngineSetup, 'store' | 'queryWorkers' | 'ingestWorkers' | 'memoryBudget'> {
+export interface EngineHost extends Omit<EngineSetup, 'store' | 'queryWorkers' | 'ingestWorkers' | 'shares'> {
   readonly store: Promise<Store>;
   /** Gives a link to a new worker that serves `startPoolWorker`. `memoryBudget` is a query worker's share. */
   readonly startWorker: (role: PoolRole, memoryBudget: number) => Link;
@@ -20,15 +20,15 @@ export interface EngineHost extends Omit<EngineSetup, 'store' | 'queryWorkers' |
 export async function startEngine(settings: Settings, host: EngineHost): Promise<Engine> {
   const { store: opening, startWorker, isEager, ...setup } = host;
   const shares = memoryShares(settings);
-  const queryWorkers = new WorkerPool<QueryWorkerApi>(settings.workers, () => startWorker('query', shares.queryWorker));
+  const queryWorkers = new WorkerPool<QueryServerApi>(settings.workers, () => startWorker('query', shares.queryWorker));
   if (isEager) queryWorkers.team();
   const [code, store] = await Promise.all([import('./engine.ts'), opening]);
   return new code.Engine({
     ...setup,
     store,
     queryWorkers,
-    ingestWorkers: new WorkerPool(settings.workers, () => startWorker('ingest', shares.queryWorker)),
-    memoryBudget: shares.coordinator,
+    ingestWorkers: new WorkerPool(shares.ingestWorkerCount, () => startWorker('ingest', shares.queryWorker)),
+    shares,
   });
 }
 

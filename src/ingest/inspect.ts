@@ -3,7 +3,7 @@ import { badInput, type Layout, type ReaderEntry, type ReaderSettings } from '..
 import type { IngestInput } from './request.ts';
 import { openSource, unwrap, type Wrapping } from './source/open-source.ts';
 
-/** A file is cut into up to this many ranges for the sake of parallel work, as long as they are not too small. */
+/** A load is cut into about this many ranges for the sake of parallel work, as long as they are not too small. */
 const PARALLEL_RANGES = 8;
 const MIN_RANGE_SHARE = 1 / 4;
 
@@ -28,6 +28,8 @@ export interface InspectRequest {
   readonly format?: string;
   readonly settings: ReaderSettings;
   readonly rangeBytes: number;
+  /** The file's part of the load's bytes, up to 1. */
+  readonly share: number;
 }
 
 /** All that a worker needs to read a range of a file. */
@@ -42,7 +44,7 @@ export interface InspectedFile {
 
 export async function inspectFile(
   readers: readonly ReaderEntry[],
-  { input, format, settings, rangeBytes }: InspectRequest,
+  { input, format, settings, rangeBytes, share }: InspectRequest,
 ): Promise<InspectedFile> {
   const { blob, name } = input;
   const { encoding, ...options } = settings.options;
@@ -55,7 +57,7 @@ export async function inspectFile(
   const source = openSource(blob, wrapping);
   const layout = await reader.inspect(source, { ...settings, options });
   const length = layout.isSplittable && source.size !== undefined ? source.size - layout.start : 0;
-  const count = rangeCount(length, rangeBytes);
+  const count = rangeCount(length, rangeBytes, share);
   const starts = [layout.start];
   for (let i = 1; i < count; i++) {
     const start = await reader.guessStart(source, layout, layout.start + Math.ceil((length * i) / count));
@@ -71,9 +73,9 @@ export function readerNamed(readers: readonly ReaderEntry[], format: string): Re
   throw new TastevinError('NOT_SUPPORTED', `There is no reader for the format "${format}". Use ${names}.`);
 }
 
-/** It depends on the file alone, so that every machine makes the same segments. An even count keeps workers level. */
-function rangeCount(length: number, rangeBytes: number): number {
-  const forWorkers = Math.min(PARALLEL_RANGES, Math.floor(length / (rangeBytes * MIN_RANGE_SHARE)));
+/** It depends on the files alone, so that every machine makes the same segments. An even count keeps workers level. */
+function rangeCount(length: number, rangeBytes: number, share: number): number {
+  const forWorkers = Math.min(Math.round(share * PARALLEL_RANGES), Math.floor(length / (rangeBytes * MIN_RANGE_SHARE)));
   const count = Math.max(Math.ceil(length / rangeBytes), forWorkers);
   return count > 1 ? count + (count % 2) : 1;
 }

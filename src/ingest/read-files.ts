@@ -25,13 +25,16 @@ export async function readFiles(
   const { inputs, format, readerOptions = {}, idPrefix } = request;
   const { isDeclared = false, continueOnError = false } = plan.kind === 'table' ? plan.table : {};
   const settings = { options: readerOptions, isDeclared, continueOnError };
+  const bytesTotal = inputs.reduce((total, { blob }) => total + blob.size, 0);
   const inspections = inputs.map((input) =>
-    crew.run((worker) => worker.inspect({ input, format, settings, rangeBytes })),
+    crew.run((worker) =>
+      worker.inspect({ input, format, settings, rangeBytes, share: input.blob.size / (bytesTotal || 1) }),
+    ),
   );
   const files: InspectedFile[] = [];
   for (const [i, inspection] of inspections.entries()) files.push(await placed(inspection, inputs[i].name, 0));
 
-  const meter = progressMeter(request);
+  const meter = progressMeter(request, bytesTotal);
   let jobCount = 0;
   const reads = files.map((file) =>
     file.starts.map((guess, i) => {
@@ -89,8 +92,7 @@ export function atPlace(file: string, line: number | undefined, text: string): s
 }
 
 /** Makes a listener for each range. The sums never go back, though a range may be read twice. */
-function progressMeter({ inputs, onProgress }: IngestRequest): () => (progress: PartProgress) => void {
-  const bytesTotal = inputs.reduce((total, { blob }) => total + blob.size, 0);
+function progressMeter({ onProgress }: IngestRequest, bytesTotal: number): () => (progress: PartProgress) => void {
   let [bytesRead, rowsRead] = [0, 0];
   return () => {
     let known: PartProgress = { bytesRead: 0, rowsRead: 0 };

@@ -35,7 +35,7 @@ export interface IngestResult {
   readonly config: TableConfig;
   /** The schema's columns; for a new table, in the order of the files. */
   readonly columnNames: readonly string[];
-  /** For each input, its segments in the order of its rows. The same input is always cut in the same places. */
+  /** For each input, its segments in the order of its rows. The same inputs are always cut in the same places. */
   readonly segments: readonly (readonly SegmentContent[])[];
   readonly counts: LoadCounts;
   readonly notes: readonly string[];

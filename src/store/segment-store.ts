@@ -14,6 +14,7 @@ import type {
 import { BUFFER_ROLES, type BufferRole, type Column } from '../vector/column.ts';
 import type { Backend, Key, Write } from './backend.ts';
 import { Packer, type StoredBuffers } from './packer.ts';
+import { RecentBuffers } from './recent-buffers.ts';
 import { markLoose, UNPUBLISHED } from './sweeper.ts';
 
 type StoredBuffer = Blob | ArrayBuffer;
@@ -28,6 +29,7 @@ const bufferKey = (segmentId: string, column: string, role: BufferRole): Key => 
 
 /** The buffers of segments: one packed and checksummed record for each. */
 export class SegmentStore implements SegmentReader, SegmentLender, SegmentWriter {
+  readonly recent: RecentBuffers = new RecentBuffers();
   readonly #backend: Backend;
   #hasher?: Promise<IHasher>;
   #packer?: Promise<Packer>;
@@ -42,12 +44,13 @@ export class SegmentStore implements SegmentReader, SegmentLender, SegmentWriter
     const written = columns.map(({ data, ...facts }): ColumnMeta => {
       const buffers: Partial<Record<BufferRole, BufferMeta>> = {};
       for (const role of BUFFER_ROLES) {
+        const key = bufferKey(segmentId, facts.name, role);
         const bytes = data[role] && packer.pack(data, role);
-        if (bytes) {
-          const { byteLength } = data[role]!;
-          buffers[role] = { byteLength, storedLength: bytes.length, checksum: checksumOf(hasher, bytes) };
-        }
-        writes.push(bufferWrite(bufferKey(segmentId, facts.name, role), bytes));
+        writes.push(bufferWrite(key, bytes));
+        if (!bytes) continue;
+        const checksum = checksumOf(hasher, bytes);
+        buffers[role] = { byteLength: data[role]!.byteLength, storedLength: bytes.length, checksum };
+        if (this.recent.hasRoomFor(bytes.length)) this.recent.add({ key, checksum, bytes: bytes.slice().buffer });
       }
       return { ...facts, type: data.type, buffers };
     });
@@ -76,11 +79,25 @@ export class SegmentStore implements SegmentReader, SegmentLender, SegmentWriter
     shape: Pick<Column, 'type' | 'length'>,
   ): Promise<Unpack> {
     const roles = wanted.filter((role) => column.buffers[role]);
-    const keys = roles.map((role) => bufferKey(segment.id, column.name, role));
-    const [records, [hasher, packer]] = await Promise.all([
-      this.#backend.get<StoredBuffer>('buffers', keys),
+    const [stored, [, packer]] = await Promise.all([
+      this.#recall(segment, column, roles) ?? this.#read(segment, column, roles),
       this.#tools(),
     ]);
+    return () => {
+      const buffers = packer.unpack(column, stored);
+      this.#dropIfLarge(packer);
+      return { ...shape, ...buffers };
+    };
+  }
+
+  #recall({ id }: SegmentName, { name, buffers }: ColumnMeta, roles: readonly BufferRole[]): StoredBuffers | undefined {
+    const found = roles.map((role) => [role, this.recent.get(bufferKey(id, name, role), buffers[role]!.checksum)]);
+    return found.every(([, bytes]) => bytes) ? (Object.fromEntries(found) as StoredBuffers) : undefined;
+  }
+
+  async #read(segment: SegmentName, column: ColumnMeta, roles: readonly BufferRole[]): Promise<StoredBuffers> {
+    const keys = roles.map((role) => bufferKey(segment.id, column.name, role));
+    const [records, [hasher]] = await Promise.all([this.#backend.get<StoredBuffer>('buffers', keys), this.#tools()]);
     const reads = roles.map(async (role, i) => {
       const damaged = (how: string): never => {
         throw new TastevinError(
@@ -99,12 +116,7 @@ export class SegmentStore implements SegmentReader, SegmentLender, SegmentWriter
       if (checksumOf(hasher, new Uint8Array(buffer)) !== checksum) damaged('fails its checksum');
       return [role, buffer];
     });
-    const stored = Object.fromEntries(await Promise.all(reads)) as StoredBuffers;
-    return () => {
-      const buffers = packer.unpack(column, stored);
-      this.#dropIfLarge(packer);
-      return { ...shape, ...buffers };
-    };
+    return Object.fromEntries(await Promise.all(reads)) as StoredBuffers;
   }
 
   #tools(): Promise<[IHasher, Packer]> {

@@ -26,7 +26,10 @@ export async function load(services: Services, inputs: readonly IngestInput[], o
   }
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const receipt = await services.catalog.stage((idPrefix) => attemptLoad(services, name, inputs, options, idPrefix));
-    if (receipt) return { ...receipt, timeUsedMs: Math.round(performance.now() - startedAt) };
+    if (!receipt) continue;
+    // The rows are stored, whatever becomes of this.
+    await services.handOver(receipt.table).catch(() => undefined);
+    return { ...receipt, timeUsedMs: Math.round(performance.now() - startedAt) };
   }
   throw new TastevinError('CONFLICT', `The table ${name} kept changing during the load. Load the files again.`);
 }

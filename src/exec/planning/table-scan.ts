@@ -152,7 +152,7 @@ function columnsByName(segment: SegmentMeta): Map<string, ColumnMeta> {
 }
 
 /** Each segment goes to the worker with the fewest rows so far, so an append leaves the others in their caches. */
-function assignOwners(segments: readonly SegmentMeta[], workerCount: number): number[] {
+export function assignOwners(segments: readonly SegmentMeta[], workerCount: number): number[] {
   const loads = new Array<number>(workerCount).fill(0);
   return segments.map(({ rowCount }) => {
     const owner = loads.indexOf(Math.min(...loads));
