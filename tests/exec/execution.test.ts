@@ -176,3 +176,9 @@ test.each(['inner', 'left', 'semi', 'anti'] as const)(
     );
   },
 );
+
+test('a group among very many keeps a count past 255', async () => {
+  const { scan, store } = tableOf([400_000], [(row) => (row % 4 === 0 ? -1 : row)], 'INT', true);
+  const { rows } = await clusterOf(store, 1).run(group(group(scan, [column(0)], COUNT), [column(1, 'LONG')], COUNT));
+  expect(Object.fromEntries(rows)).toEqual({ 1: 300_000n, 100_000: 1n });
+});

@@ -52,7 +52,7 @@ export class PerGroup {
   constructor(
     private readonly width: number,
     protected readonly grouping: Grouping,
-    private readonly arena: Arena,
+    protected readonly arena: Arena,
     private readonly initial?: number,
   ) {
     this.#block = new Growable(arena);
@@ -77,23 +77,34 @@ export class PerGroup {
   }
 }
 
+/** From this many groups, 32-bit counts no longer fit a core's cache, while their lowest bytes may. */
+const LEAST_GROUPS_COUNTED_IN_BYTES = 2 ** 18;
+
 export class RowCounts extends PerGroup {
+  /** What has yet to be added to the counts. */
+  readonly #bytes: PerGroup;
+  #hasBytes = false;
+
   constructor(grouping: Grouping, arena: Arena) {
     super(4, grouping, arena);
+    this.#bytes = new PerGroup(1, grouping, arena);
   }
 
-  count(rows: Mask, groups: Ids, scratch: Arena): void {
-    const { address } = this;
-    if (!groups.address) scratch.heap.i32[address >> 2] += countOf(rows, groups.count, scratch);
-    else if (rows)
-      scratch.kernels.countRows(
-        address,
-        this.grouping.size,
-        groups.address,
-        groups.bytes,
-        rows === true ? 0 : rows,
-        groups.count,
-      );
+  override get address(): number {
+    const counts = super.address;
+    if (this.#hasBytes) this.arena.kernels.carryBytes(this.#bytes.address, counts, this.grouping.size);
+    this.#hasBytes = false;
+    return counts;
+  }
+
+  count(rows: Mask, { address, bytes, count }: Ids, scratch: Arena): void {
+    const counts = super.address;
+    const { size } = this.grouping;
+    if (!address) scratch.heap.i32[counts >> 2] += countOf(rows, count, scratch);
+    else if (rows === true && bytes === 4 && size >= LEAST_GROUPS_COUNTED_IN_BYTES) {
+      scratch.kernels.countInBytes(this.#bytes.address, counts, address, count);
+      this.#hasBytes = true;
+    } else if (rows) scratch.kernels.countRows(counts, size, address, bytes, rows === true ? 0 : rows, count);
   }
 }
 

@@ -1,5 +1,5 @@
 import { isArrayType } from '../../base/types.ts';
-import { columnsIn, type Expr } from '../../expr/expression.ts';
+import { columnsIn, operandsOf, type Expr } from '../../expr/expression.ts';
 import type { ColumnMeta } from '../../segment/metadata.ts';
 
 /** How many different values a column or some keys take, null among them. */
@@ -64,4 +64,10 @@ export function combined(varieties: readonly Variety[]): Variety {
 /** The columns from which some of the keys are computed alone. */
 export function keyColumns(keys: readonly Expr[]): Set<number> {
   return new Set(keys.map((key) => [...columnsIn([key])]).flatMap((columns) => (columns.length === 1 ? columns : [])));
+}
+
+/** The columns that an expression runs a pattern or a function over. */
+export function textTested(expr: Expr): number[] {
+  if (expr.kind === 'like' || expr.kind === 'call') return [...keyColumns([expr])];
+  return operandsOf(expr).flatMap(textTested);
 }

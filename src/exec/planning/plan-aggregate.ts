@@ -6,7 +6,7 @@ import type { Aggregate } from '../../plan/plan.ts';
 import { typesOf } from '../../plan/shape.ts';
 import { MOST_DENSE_GROUPS } from '../aggregate/grouping.ts';
 import { distinctFirst, withFilterApart, type AggregateWork } from './distinct-first.ts';
-import { combined, keyColumns, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
+import { combined, keyColumns, textTested, UNKNOWN_VARIETY, varietyOf } from './estimate.ts';
 import { extend, isSpread, partitionsPerWorker, type Flow, type Planner } from './flow.ts';
 import { planStarTree, type StarTreePlan } from './star-tree.ts';
 import type { AggregateStep, Shuffle } from './steps.ts';
@@ -14,11 +14,11 @@ import type { AggregateStep, Shuffle } from './steps.ts';
 export function planAggregate(planner: Planner, plan: Aggregate): Flow {
   const { keys } = plan;
   const aggregations = plan.aggregations.map(withFilterApart);
-  const flow = planner.flow(plan.input, {
-    columns: columnsIn([...keys, ...aggregations.flatMap(({ args }) => args)]),
-    keyed: keyColumns([...keys, ...aggregations.flatMap((one) => argumentsByIds(one, keys.length > 0))]),
-    rows: Infinity,
-  });
+  const args = aggregations.flatMap((one) => one.args);
+  const keyed = keyColumns([...keys, ...aggregations.flatMap((one) => argumentsByIds(one, keys.length > 0))]);
+  const inputTypes = typesOf(plan.input);
+  for (const index of args.flatMap(textTested)) if (inputTypes[index] === 'STRING') keyed.add(index);
+  const flow = planner.flow(plan.input, { columns: columnsIn([...keys, ...args]), keyed, rows: Infinity });
   const starTree = planStarTree(planner, plan, flow);
   const notes = starTree ? [starTree.describe] : [];
   planner.note(plan, () => notes.map((describe) => describe()).join('; '));

@@ -1,7 +1,7 @@
-import { operandsOf, type Expr } from '../../expr/expression.ts';
+import type { Expr } from '../../expr/expression.ts';
 import type { Scan } from '../../plan/plan.ts';
 import { BATCH_ROWS } from '../vectors/batch.ts';
-import { keyColumns, varietyOfColumn } from './estimate.ts';
+import { textTested, varietyOfColumn } from './estimate.ts';
 import { counted, type Flow, type Planner } from './flow.ts';
 import { planTableScan, type Demand, type TableScan } from './table-scan.ts';
 
@@ -53,12 +53,6 @@ export function planScan(planner: Planner, scan: Scan, predicate: Expr | undefin
     })),
     parts: Math.max(1, table.totalSegments),
   };
-}
-
-/** The columns that a condition runs a pattern or a function over. */
-function textTested(condition: Expr): number[] {
-  if (condition.kind === 'like' || condition.kind === 'call') return [...keyColumns([condition])];
-  return operandsOf(condition).flatMap(textTested);
 }
 
 function describeScan({ columns }: Scan, scan: TableScan, workerCount: number): string {

@@ -90,6 +90,25 @@ export function countRows(
   else countWith<u32>(counts, groups, mask, count);
 }
 
+/** Counts in a byte for each 32-bit group, and carries into `counts` each time that one wraps. */
+export function countInBytes(bytes: usize, counts: usize, groups: usize, count: usize): void {
+  for (let i: usize = 0; i < count; i++) {
+    const group = at<u32>(groups, i);
+    const next = u32(load<u8>(bytes + group)) + 1;
+    store<u8>(bytes + group, next);
+    if (next === 256) addTo<u32>(counts, group, 256);
+  }
+}
+
+/** Moves what is left in the bytes to the counts. */
+export function carryBytes(bytes: usize, counts: usize, groupCount: usize): void {
+  for (let group: usize = 0; group < groupCount; group += 4) {
+    const place = counts + (group << 2);
+    v128.store(place, i32x4.add(v128.load(place), i32x4.extend_low_i16x8_u(v128.load8x8_u(bytes + group))));
+  }
+  memory.fill(bytes, 0, groupCount);
+}
+
 export function subtractCounts(a: usize, b: usize, count: usize, out: usize): void {
   for (let place: usize = 0; place < count << 2; place += 16) {
     v128.store(out + place, i32x4.sub(v128.load(a + place), v128.load(b + place)));

@@ -3,6 +3,12 @@
 import { copyBytes, equalBytes, hashBytes, mixWord } from './bytes';
 import { at, put } from './lanes';
 
+function mostlyRepeat(words: usize, count: usize): bool {
+  let repeats: usize = 0;
+  for (let i: usize = 1; i < count; i++) repeats += usize(at<u64>(words, i) === at<u64>(words, i - 1));
+  return repeats * 4 > count * 3;
+}
+
 /** Writes each word's number, or 0 for an unknown one when not adding. `size` and the result are the next number. */
 export function internWords(
   slots: usize,
@@ -15,10 +21,11 @@ export function internWords(
   out: usize,
 ): u32 {
   const last = slotCount - 1;
+  const hasRuns = mostlyRepeat(words, min<usize>(count, 256));
   for (let i: usize = 0; i < count; i++) {
     const word = at<u64>(words, i);
     // Rows in time order repeat their key for long runs, which are passed four at a time.
-    if (i > 0 && word === at<u64>(words, i - 1)) {
+    if (hasRuns && i > 0 && word === at<u64>(words, i - 1)) {
       const id = at<u32>(out, i - 1);
       const twice = i64x2.splat(word);
       put<u32>(out, i, id);
