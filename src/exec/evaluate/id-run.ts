@@ -17,7 +17,7 @@ interface Bound {
   readonly value: Scalar;
 }
 
-/** Where a test compares a column with constants and the dictionary is sorted, a binary search makes it a run of ids. */
+/** Where a test compares a column with constants and its dictionary is sorted, a binary search gives a run of ids. */
 export function searchingDictionary(test: Expr, keepsNulls: boolean, otherwise: Evaluator, parent: Arena): Evaluator {
   if (test.kind === 'in') return markingEntries(test, otherwise, parent);
   const bounds = (test.kind === 'and' ? test.args : [test]).map(boundOf);

@@ -5,17 +5,18 @@ import type { ScalarBody } from '../../functions/runtime.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { widthOf } from '../../kernels/lanes.ts';
 import { Batch } from '../vectors/batch.ts';
+import { PlainBuilder } from '../vectors/builder.ts';
 import { constantOf, readValues, writeValues } from '../vectors/columns.ts';
 import { slice } from '../vectors/take.ts';
-import type { Vector } from '../vectors/vector.ts';
+import type { Constant, Vector } from '../vectors/vector.ts';
 import type { Compiler, Evaluator } from './evaluator.ts';
 import { kernelFor } from './kernel-operations.ts';
 import { perEntry } from './per-entry.ts';
 
-/** The most characters, bytes or elements in one batch's results, which are held outside the heap and its budget. */
-const MOST_EXTENT = 2 ** 28;
 /** So few values die young, which costs the garbage collector nothing. Runs of ASCII also decode much sooner. */
-const ROWS_READ_AT_ONCE = 2048;
+const ROWS_AT_ONCE = 2048;
+/** The most characters, bytes or elements in their results, which are held outside the heap and its budget. */
+const MOST_EXTENT = 2 ** 28;
 
 /**
  * An operation runs as a kernel if it has one, and else as its JavaScript body. The body also takes over a batch on
@@ -50,30 +51,40 @@ export function compileOperation(operation: Operation, compiler: Compiler): Eval
 }
 
 function applyBody(body: ScalarBody, type: SqlType, args: readonly Vector[], length: number, arena: Arena): Vector {
+  if (body.isDeterministic && args.every((arg): arg is Constant => arg.kind === 'constant')) {
+    return constantOf(type, body.apply(args.map((arg) => arg.value)), length, arena);
+  }
+  if (length <= ROWS_AT_ONCE) return writeValues(type, applyToRows(body, type, args, length, arena), arena);
+
+  const results = new PlainBuilder(type, arena);
+  const scratch = arena.child();
+  for (let start = 0; start < length; start += ROWS_AT_ONCE) {
+    const count = Math.min(ROWS_AT_ONCE, length - start);
+    const some = args.map((arg) => slice(arg, start, count));
+    results.append(writeValues(type, applyToRows(body, type, some, count, scratch), scratch), scratch);
+    scratch.reset();
+  }
+  return results.build();
+}
+
+function applyToRows(body: ScalarBody, type: SqlType, args: readonly Vector[], length: number, arena: Arena): Value[] {
   const row = args.map((arg) => (arg.kind === 'constant' ? arg.value : null));
   const varying = args.flatMap((arg, index) => (arg.kind === 'constant' ? [] : [index]));
-  if (varying.length === 0 && body.isDeterministic) return constantOf(type, body.apply(row), length, arena);
-
-  let columns: Value[][] = [];
+  const columns = varying.map((index) => readValues(args[index], arena));
   const results = new Array<Value>(length);
   const isVariable = widthOf(type) === 0 || isArrayType(type);
   let extent = 0;
   for (let i = 0; i < length; i++) {
-    const at = i % ROWS_READ_AT_ONCE;
-    if (at === 0) {
-      const count = Math.min(ROWS_READ_AT_ONCE, length - i);
-      columns = varying.map((index) => readValues(slice(args[index], i, count), arena));
-    }
     let hasNull = false;
     for (let c = 0; c < columns.length; c++) {
-      const value = columns[c][at];
+      const value = columns[c][i];
       row[varying[c]] = value;
       if (value === null) hasNull = true;
     }
     const result = (results[i] = hasNull && !body.seesNulls ? null : body.apply(row));
     if (isVariable && result !== null && (extent += (result as string).length) > MOST_EXTENT) throw tooLong();
   }
-  return writeValues(type, results, arena);
+  return results;
 }
 
 function tooLong(): TastevinError {
