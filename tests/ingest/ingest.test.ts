@@ -19,6 +19,13 @@ test('a file is cut into about equal ranges, whatever the number of workers', as
   expect(three.values.n).toEqual(numbers(5000));
 });
 
+test('several files share the ranges that one file of their size would have', async () => {
+  const files = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [name, csv(5000)]));
+  const rangeBytes = Math.ceil(0.6 * csv(5000).length);
+  expect(rowCounts(await load(csv(5000), { rangeBytes }))).toHaveLength(6);
+  expect((await load(files, { rangeBytes })).segments.map((some) => some.length)).toEqual([2, 2, 2, 2]);
+});
+
 test('quoted lines that look like records do not fool a split', async () => {
   const text = 'x,y\n'.repeat(5000);
   const { values } = await load(

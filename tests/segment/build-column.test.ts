@@ -54,3 +54,49 @@ test('very long values sort, and give no bounds', async () => {
   expect(loaded.values.v).toEqual(values);
   expect(loaded.segments[0][0].columns[0]).toMatchObject({ min: undefined, max: undefined });
 });
+
+test.each<[string, number, number]>([
+  ['below them', -5, 0],
+  ['just below them', 99, 0],
+  ['among them', 101, 1],
+  ['in a gap among them', 103, 2],
+  ['above them', 2000, 3],
+])('close integers are numbered with a default that lies %s', async (_, defaultNullValue, place) => {
+  const values = range(40, (i) => [104, null, 100, 101][i % 4]);
+  const config = { tableIndexConfig: { nullHandlingEnabled: true } };
+  const loaded = await load(jsonl(values), {
+    target: declared([{ name: 'v', dataType: 'INT', defaultNullValue }], { config }),
+  });
+  expect(loaded.values.v).toEqual(values);
+  expect(loaded.segments[0][0].columns[0]).toMatchObject({ cardinality: place === 1 ? 3 : 4, min: 100, max: 104 });
+});
+
+test.each([
+  [80_000, 80_000],
+  [80_001, undefined],
+])('%i distinct integers in 100,000 rows are on the right side of the limit', async (distinct, cardinality) => {
+  const loaded = await load(jsonl(range(100_000, (i) => (i % distinct) * 7919)));
+  expect(loaded.segments[0][0].columns[0].cardinality).toBe(cardinality);
+});
+
+test('numbers of every length and sign, with the point in every place, read as JavaScript reads them', async () => {
+  const digits = ['1234567890123456', '9'.repeat(15), '1'.padEnd(16, '0'), '2147483648', '2147483647'];
+  const wholes = digits.flatMap((all) => range(all.length, (i) => all.slice(0, i + 1)));
+  const integers = ['0', ...wholes].flatMap((text) => [text, `-${text}`]);
+  const fractions = wholes
+    .filter((text) => text.length < 16)
+    .flatMap((text) => range(text.length, (at) => `${at % 2 ? '-' : ''}${text.slice(0, at) || 0}.${text.slice(at)}`));
+  const column = async (texts) => (await load(`v,w\n${texts.map((text) => `${text},1.5\n`).join('')}`)).values.v;
+  expect(await column(integers)).toEqual(integers.map(BigInt));
+  const all = [...fractions, ...integers, '-0.0'];
+  expect(await column(all)).toEqual(all.map((text) => Number(text) + 0));
+});
+
+test.each(['-', '1.', '1.2.3', '1-2', '--1', '01', '-01', '00.5', '1:', '/1', '1 2', '+1'])(
+  '%j after a batch of numbers makes their column text',
+  async (odd) => {
+    const loaded = await load(`i,d\n${'2,2.5\n'.repeat(16_384)}${odd},${odd}\n`);
+    expect(loaded.types).toEqual({ i: 'STRING', d: 'STRING' });
+    expect(loaded.values.d.at(-1)).toBe(odd);
+  },
+);
