@@ -11,6 +11,9 @@ import { idsAt, unshared, type Ids } from '../vectors/vector.ts';
 import type { BuildSide } from './build-side.ts';
 import type { Found } from './by-entry.ts';
 
+/** How many of its matches a row of a semi, anti or mark join tries at first. */
+const FIRST_ROUND = 4;
+
 /** Turns the left rows, with what their keys found, into the join's output. */
 export class Probe {
   readonly #width: number;
@@ -65,15 +68,11 @@ export class Probe {
     const { length, arena, part } = left;
     const { kernels } = arena;
     const scratch = this.#scratch;
-    const cursor = arena.filled(8, 0);
     const hasMatch = arena.filled(length, 0);
-    for (;;) {
+    for (const candidates of this.#candidates(numbers, hasMatch, arena)) {
       if (this.context.mustPause) await this.context.pause();
-      scratch.reset();
-      const [rowsAt, placesAt] = [scratch.allocate(BATCH_ROWS * 4), scratch.allocate(BATCH_ROWS * 4)];
-      const count = kernels.pairUp(numbers.address, length, this.build.offsets, cursor, BATCH_ROWS, rowsAt, placesAt);
-      if (count === 0) break;
-      let [rows, matches] = [idsAt(rowsAt, count), shifted(idsAt(placesAt, count), 1, scratch)];
+      let { rows, matches } = candidates;
+      const { count } = rows;
       let pairs = this.#joined(repeated(left, rows, scratch, part), matches);
       const passing = this.condition ? trueRows(this.condition(pairs), scratch) : true;
       if (passing === false) continue;
@@ -114,6 +113,29 @@ export class Probe {
           return constantOf(this.step.types[index], null, chosen?.count ?? right.length, scratch);
         return unshared((chosen ? right.select(chosen) : right).column(index - this.#width));
       });
+    }
+  }
+
+  /**
+   * Pairs of a left row and a match, a batch at a time in the scratch memory. Where one match settles a row, its list
+   * is tried in rounds of growing length, so that a key with many rows on both sides does not cost their product.
+   */
+  *#candidates(numbers: Ids, hasMatch: number, arena: Arena): Generator<{ rows: Ids; matches: Ids }> {
+    const scratch = this.#scratch;
+    const { address, count: length } = numbers;
+    const { offsets, listed } = this.build;
+    const settled = this.#outputsPairs ? 0 : hasMatch;
+    for (let from = 0, to = settled ? FIRST_ROUND : listed.count; from < listed.count; from = to, to *= 2) {
+      const cursor = arena.filled(8, 0);
+      for (let isFirst = true; ; isFirst = false) {
+        scratch.reset();
+        const [rows, places] = [scratch.allocate(BATCH_ROWS * 4), scratch.allocate(BATCH_ROWS * 4)];
+        const { pairUp } = arena.kernels;
+        const count = pairUp(address, length, offsets, cursor, BATCH_ROWS, rows, places, settled, from, to);
+        if (count === 0 && isFirst) return;
+        if (count === 0) break;
+        yield { rows: idsAt(rows, count), matches: shifted(idsAt(places, count), 1, scratch) };
+      }
     }
   }
 

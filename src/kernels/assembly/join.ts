@@ -3,7 +3,8 @@ import { at, put } from './lanes';
 
 /**
  * Pairs each probe row with each place in its key's list, until `most` pairs are written. `cursor` is two numbers, the
- * next probe row and how many of its pairs are done. Returns how many it wrote.
+ * next probe row and how many of its pairs are done. If there is a `settled` mask, its rows are passed over, and the
+ * others get only the places `from` up to `to` of their list. Returns how many it wrote.
  */
 export function pairUp(
   keys: usize,
@@ -13,14 +14,22 @@ export function pairUp(
   most: u32,
   probeRows: usize,
   places: usize,
+  settled: usize,
+  from: u32,
+  to: u32,
 ): u32 {
   let row = load<u32>(cursor);
   let done = load<u32>(cursor, 4);
   let written: u32 = 0;
   for (; row < count; row++, done = 0) {
     const key = at<u32>(keys, row);
-    const start = at<u32>(offsets, key) + done;
-    const end = at<u32>(offsets, key + 1);
+    let start = at<u32>(offsets, key) + done;
+    let end = at<u32>(offsets, key + 1);
+    if (settled) {
+      if (load<u8>(settled + row)) continue;
+      end = min(end, start - done + to);
+      start += from;
+    }
     const stop = min(end, start + most - written);
     for (let place = start; place < stop; place++, written++) {
       put<u32>(probeRows, written, row);
