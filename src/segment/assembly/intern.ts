@@ -31,7 +31,7 @@ export function hashMultiplier(): u64 {
   return load<u64>(MULTIPLIER);
 }
 
-export function mix(value: u64, multiplier: u64): u64 {
+function mix(value: u64, multiplier: u64): u64 {
   const product = value * multiplier;
   return product ^ (product >>> 32);
 }
