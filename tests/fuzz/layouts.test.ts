@@ -15,25 +15,25 @@ const watched = (engine: Engine, uses: Record<string, number>): Engine => ({
   },
 });
 
-test.each([
-  { isSingleStage: false, seesNulls: true },
-  { isSingleStage: true, seesNulls: false },
-])('segments, workers and indexes change no answer under %j', { timeout: TIMEOUT }, async (dialect) => {
+const DIALECTS = [
+  { isSingleStage: false, seesNulls: true, seedOffset: 1 },
+  { isSingleStage: true, seesNulls: false, seedOffset: 100 },
+];
+
+test('segments, workers and indexes change no answer', { timeout: TIMEOUT }, async () => {
   const uses = Object.fromEntries(INDEXES.map((index) => [index, 0]));
-  await expectAgreement({
-    target: { peer: 'tastevin', ...dialect },
-    queries: 50,
-    seedOffset: dialect.isSingleStage ? 100 : 1,
-    open: async (tables, seed) => {
-      const indexed = await loadTables(tables, { workers: 2, segments: 1 + (seed % 4), config: randomIndexes(seed) });
-      return [
-        engineOf('one segment', await loadTables(tables, { workers: 1, segments: 1 })),
-        engineOf('many segments', await loadTables(tables, { workers: 1, segments: 7 })),
-        engineOf('several workers', await loadTables(tables, { workers: 3 + (seed % 2), segments: 7 })),
-        watched(engineOf('indexed', indexed), uses),
-      ];
-    },
-  });
+  const open = async (tables, seed) => {
+    const indexed = await loadTables(tables, { workers: 2, segments: 1 + (seed % 4), config: randomIndexes(seed) });
+    return [
+      engineOf('one segment', await loadTables(tables, { workers: 1, segments: 1 })),
+      engineOf('many segments', await loadTables(tables, { workers: 1, segments: 7 })),
+      engineOf('several workers', await loadTables(tables, { workers: 3 + (seed % 2), segments: 7 })),
+      watched(engineOf('indexed', indexed), uses),
+    ];
+  };
+  for (const { seedOffset, ...dialect } of DIALECTS) {
+    await expectAgreement({ target: { peer: 'tastevin', ...dialect }, queries: 50, seedOffset, open });
+  }
   console.log('Queries that used each index:', JSON.stringify(uses));
   expect(INDEXES.filter((index) => uses[index] === 0)).toEqual([]);
 });

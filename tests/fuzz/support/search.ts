@@ -26,7 +26,7 @@ const FIRST_SEED = Number(process.env.FUZZ_SEED ?? 0);
 const MOST_FAULTS = Number(process.env.FUZZ_FAULTS ?? 5);
 const MOST_SHRINKS = 100;
 /** A long run is bounded by its number of queries. */
-export const TIMEOUT = process.env.FUZZ_QUERIES ? 0 : undefined;
+export const TIMEOUT = process.env.FUZZ_QUERIES ? 0 : 300_000;
 
 const FEATURES = {
   groups: / GROUP BY /,
