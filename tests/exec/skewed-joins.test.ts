@@ -29,3 +29,9 @@ test('a row finds its one match at any place in a long list', { timeout: 60_000 
   const result = await db.query(`SELECT COUNT(*), MIN(id), MAX(id) FROM t a WHERE id < 1400 AND EXISTS (${sum})`);
   expect(result.rows()[0].map(Number)).toEqual([1000, 201, 1200]);
 });
+
+test('NOT IN over two columns finds a row with a null by its other column', { timeout: 60_000 }, async () => {
+  const pairs = 'SELECT CASE WHEN id % 3 > 0 THEN id END AS v, id FROM t';
+  const sql = `SELECT COUNT(*) FROM (${pairs}) WHERE (v, id) NOT IN (${pairs} WHERE id % 2 = 0)`;
+  expect((await db.query(sql)).rows()).toEqual([[BigInt(ROWS / 2)]]);
+});

@@ -139,7 +139,7 @@ export class Probe {
     }
   }
 
-  *#leftRows(left: Batch, hasMatch: Mask): Generator<Batch> {
+  *#leftRows(left: Batch, hasMatch: Mask): Generator<Batch, void> {
     const { length, arena } = left;
     const { type } = this.step;
     if (type !== 'mark') yield* unlessEmpty(left.filter(type === 'semi' ? hasMatch : maskNot(hasMatch, length, arena)));

@@ -6,12 +6,14 @@ import { conjunctsOf, replaceColumns, type ComparisonOperator, type Expr } from 
 import { ROW_NUMBER, WHOLE_PARTITION } from '../../expr/window.ts';
 import { AT_MOST_ONE_ROW } from '../../functions/window.ts';
 import type { Join, Plan } from '../plan.ts';
-import { columnsOf, filtered, project } from '../shape.ts';
+import { columnsOf, filtered, inputsOf, project } from '../shape.ts';
 import type { Correlation } from './correlation.ts';
 import type { Rows } from './rows.ts';
 
 const NULL = literal('BOOLEAN', null);
 const ZERO = literal('LONG', 0n);
+/** Each costs two joins, so wider rows that have a null are tried against the whole other side. */
+const MOST_KEYED_COLUMNS = 4;
 
 /** A bound subquery in an expression, which becomes joins with the outer rows. */
 export class Subquery {
@@ -58,16 +60,33 @@ export class Subquery {
     return { join, terms: terms.map((term) => correlation.beside(term, first)), cells, isEqual };
   }
 
-  /** No key can find such pairs, so only the rows of either side that have a null are tried against the other. */
+  /**
+   * In such a pair one row has a null. Either some column is equal, and that is the key to find it by, or none is, and
+   * only the places of the nulls matter.
+   */
   private rowMeetsNull(): Expr {
+    const { operands, correlation, rows, plan } = this;
     const hasNull = (cells: readonly Expr[]): Expr => connective('or', cells.map(isNull));
-    const marks = [true, false].flatMap((isOwnNull) => {
-      const { join, terms, cells, isEqual } = this.pairing('mark');
-      const key = { left: hasNull(this.operands), right: literal('BOOLEAN', isOwnNull), nullsMatch: false };
-      const condition = connective('and', [...terms, ...(isOwnNull ? [] : [hasNull(cells)]), isNull(isEqual)]);
-      return this.rows.extend({ ...join, keys: [...join.keys, key], condition });
-    });
-    return connective('or', marks);
+    const marks = (equalAt?: number): Expr[] =>
+      [true, false].flatMap((isOwnNull) => {
+        const { join, terms, cells, isEqual } = this.pairing('mark');
+        const key = { left: hasNull(operands), right: literal('BOOLEAN', isOwnNull), nullsMatch: false };
+        const tests = [...terms, ...(isOwnNull ? [] : [hasNull(cells)]), isNull(isEqual)];
+        if (equalAt !== undefined) tests.push(compare('=', operands[equalAt], cells[equalAt]));
+        return rows.extend({ ...join, keys: [...join.keys, key], condition: connective('and', tests) });
+      });
+    // Each join has its own copy of the subquery, so nested ones would multiply.
+    if (operands.length > MOST_KEYED_COLUMNS || hasMarkJoin(plan)) return connective('or', marks());
+    const byEqualColumn = operands.flatMap((_, i) => marks(i));
+    const places: Plan = { kind: 'aggregate', input: plan, keys: columnsOf(plan).map(isNull), aggregations: [] };
+    const { join, first } = correlation.join('mark', places);
+    const eitherIsNull = operands.map((operand, i) =>
+      connective('or', [isNull(operand), column('BOOLEAN', first + i)]),
+    );
+    return connective('or', [
+      ...byEqualColumn,
+      ...rows.extend({ ...join, condition: connective('and', eitherIsNull) }),
+    ]);
   }
 
   /** Takes off the last steps of a correlated SELECT, whose WHERE can then be the condition of the join. */
@@ -141,4 +160,8 @@ function belowProjects(plan: Plan): { input: Plan; outputs: readonly Expr[] } {
     input = input.input;
   }
   return { input, outputs };
+}
+
+function hasMarkJoin(plan: Plan): boolean {
+  return (plan.kind === 'join' && plan.type === 'mark') || inputsOf(plan).some(hasMarkJoin);
 }
