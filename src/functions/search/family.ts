@@ -1,7 +1,7 @@
 import { converterFor } from '../../base/convert.ts';
 import { TastevinError } from '../../base/errors.ts';
 import { parseJson } from '../../base/json.ts';
-import { arrayOf, isArrayType, type SqlType, type Value } from '../../base/types.ts';
+import { arrayOf, DATA_TYPES, isArrayType, type SqlType, type Value } from '../../base/types.ts';
 import { connective, isNull, not } from '../../expr/build.ts';
 import type { Call, Expr } from '../../expr/expression.ts';
 import { badArgument, constantOf, type CallSite, type FunctionFamily, type RowFunction } from '../definition.ts';
@@ -13,17 +13,7 @@ import type { TextOptions } from './text/analyzer.ts';
 
 const SEARCH_CODE = new Library(() => import('./bodies.ts'));
 
-const SCALAR_TYPES = [
-  'INT',
-  'LONG',
-  'FLOAT',
-  'DOUBLE',
-  'BIG_DECIMAL',
-  'BOOLEAN',
-  'TIMESTAMP',
-  'STRING',
-  'JSON',
-] as const;
+const SCALAR_TYPES = DATA_TYPES.filter((type) => type !== 'BYTES');
 const RESULT_TYPES: readonly SqlType[] = [...SCALAR_TYPES, ...SCALAR_TYPES.map(arrayOf)];
 
 /** The signatures take any type, since a conversion would hide the column from its index. */
