@@ -1,5 +1,5 @@
 // Tastevin beside DuckDB-WASM in one Chromium run. It exits with 1 if any answer differs.
-// npm run bench -- [--suite events|ssb|h2o] [--rows N] [--seed N] [--only NAME,NAME] [--rounds N]
+// npm run bench -- [--suite events|mixed|ssb|h2o] [--rows N] [--seed N] [--only NAME,NAME] [--rounds N]
 import { statSync } from 'node:fs';
 import { availableParallelism, machine } from 'node:os';
 import { parseArgs } from 'node:util';

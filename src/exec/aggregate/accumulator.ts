@@ -84,6 +84,7 @@ export class RowCounts extends PerGroup {
   /** What has yet to be added to the counts. */
   readonly #bytes: PerGroup;
   #hasBytes = false;
+  #isBatchCounted = true;
 
   constructor(grouping: Grouping, arena: Arena) {
     super(4, grouping, arena);
@@ -95,6 +96,21 @@ export class RowCounts extends PerGroup {
     if (this.#hasBytes) this.arena.kernels.carryBytes(this.#bytes.address, counts, this.grouping.size);
     this.#hasBytes = false;
     return counts;
+  }
+
+  /** Runs `accumulate` on a batch and counts its rows, unless a kernel has done so in passing. */
+  countAround(groups: Ids, scratch: Arena, accumulate: () => void): void {
+    this.#isBatchCounted = false;
+    accumulate();
+    if (!this.#isBatchCounted) this.count(true, groups, scratch);
+    this.#isBatchCounted = true;
+  }
+
+  /** For a kernel that passes over all of the batch's rows: where to count them, or 0 if another has. */
+  claimBatch(): number {
+    if (this.#isBatchCounted) return 0;
+    this.#isBatchCounted = true;
+    return super.address;
   }
 
   count(rows: Mask, { address, bytes, count }: Ids, scratch: Arena): void {

@@ -46,8 +46,9 @@ export class GroupTable {
 
   add({ keys, args, length, arena }: AggregateInput): void {
     const groups = this.grouping.assign(keys, length, arena);
-    this.#rows.count(true, groups, arena);
-    this.#accumulators.forEach((accumulator, index) => accumulator.add(args[index], groups, arena));
+    this.#rows.countAround(groups, arena, () =>
+      this.#accumulators.forEach((accumulator, index) => accumulator.add(args[index], groups, arena)),
+    );
     this.rowCount += length;
   }
 

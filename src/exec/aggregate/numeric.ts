@@ -30,9 +30,10 @@ export function summing({ type }: Sum | Count, context: AccumulatorContext): Acc
   const sums = new PerGroup(8, context.grouping, context.arena);
   const zero = context.arena.filled(16, 0);
   const { kernels } = context.arena;
+  const areLongs = type === 'LONG';
   const termsOf = (values: Flat, arena: Arena): Terms => {
     const address = replaceNulls(values.values, values.valid || true, zero, values.length, arena);
-    return { address, magnitude: type === 'LONG' ? kernels.magnitudeOf(address, values.length) : 0 };
+    return { address, magnitude: areLongs ? kernels.magnitudeOf(address, values.length) : 0 };
   };
   const kept = context.arena.child();
   const termsOfEntries = lastResult((entries: Plain) => {
@@ -51,16 +52,10 @@ export function summing({ type }: Sum | Count, context: AccumulatorContext): Acc
       counts.add(validRows(vector, scratch), groups, scratch);
       bound += terms.magnitude * count;
       if (bound < 2 ** 62) {
-        kernels.sum(
-          type === 'LONG',
-          sums.address,
-          address,
-          bytes,
-          terms.address,
-          picks?.address ?? 0,
-          picks?.bytes ?? 0,
-          count,
-        );
+        const { size } = context.grouping;
+        const operand = [terms.address, picks?.address ?? 0, picks?.bytes ?? 0, count] as const;
+        if (!address || bytes > 1 || count < 2 * size) kernels.sum(areLongs, sums.address, address, bytes, ...operand);
+        else kernels.sumSmallGroups(areLongs, sums.address, context.rows.claimBatch(), size, address, ...operand);
         return;
       }
       const values = picks ? gather(terms.address, 8, picks, scratch) : terms.address;

@@ -25,9 +25,9 @@ export function compileCutoff(keys: readonly SortKey[], sorted: Batch, environme
   );
   let byAllKeys: Evaluator | undefined;
   return (batch) => {
-    const { length, arena } = batch;
-    const rows = batch.filter(
-      byFirstKey.reduce<Mask>((mask, test) => maskOr(mask, trueRows(test(batch), arena), length, arena), false),
+    const { arena } = batch;
+    const rows = batch.filterBy((all) =>
+      byFirstKey.reduce<Mask>((mask, test) => maskOr(mask, trueRows(test(all), arena), all.length, arena), false),
     );
     if (rows.length < LEAST_TIES) return rows;
     byAllKeys ??= compiler.condition(

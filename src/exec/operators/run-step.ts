@@ -87,9 +87,10 @@ async function* project(
 ): AsyncGenerator<Batch> {
   const compiler = createCompiler({ arena, functions });
   const evaluators = expressions.map((expression) => compiler.value(expression));
+  const computes = expressions.some(({ kind }) => kind !== 'column' && kind !== 'literal');
   const drawn = expressions.flatMap((expression, index) => (isDeterministic(expression, functions) ? [] : [index]));
   for await (const batch of input) {
-    const projected = batch.project(evaluators);
+    const projected = computes ? batch.project(evaluators) : batch.rearrange(evaluators);
     // Left to its first use, a random value could be drawn twice for one row.
     for (const index of drawn) projected.column(index);
     yield projected;

@@ -1,7 +1,7 @@
 import type { SqlType } from '../../base/types.ts';
 import type { Arena } from '../../kernels/arena.ts';
 import { VectorBuilder } from './builder.ts';
-import { countOf, rowsOf, type Mask } from './masks.ts';
+import { countOf, maskAnd, rowsOf, type Mask } from './masks.ts';
 import { slice, take, takeIds } from './take.ts';
 import { unshared, type Ids, type Vector } from './vector.ts';
 
@@ -17,6 +17,9 @@ export type ColumnSource = (index: number, rows?: Ids) => Vector;
  */
 export class Batch {
   readonly #vectors: (Vector | undefined)[] = [];
+  /** Whether every column is there already, so that reading one costs nothing and cannot fail. */
+  #isStored = false;
+  #origin: { readonly whole: Batch; readonly mask: Mask } | undefined;
 
   constructor(
     readonly length: number,
@@ -29,7 +32,9 @@ export class Batch {
 
   /** Some of the rows of whole vectors. */
   static over(vectors: readonly Vector[], start: number, length: number, arena: Arena, part: number = 0): Batch {
-    return new Batch(length, arena, part, sourceOver(vectors, start, length, arena));
+    const batch = new Batch(length, arena, part, sourceOver(vectors, start, length, arena));
+    batch.#isStored = true;
+    return batch;
   }
 
   /** The rows of whole vectors from `start` up to `end`, in batches of the usual size. */
@@ -66,7 +71,27 @@ export class Batch {
     const count = countOf(mask, this.length, this.arena);
     if (count === this.length) return this;
     let rows: Ids | undefined;
-    return this.#narrow(count, () => (rows ??= rowsOf(mask as number, count && this.length, this.arena)));
+    const kept = this.#narrow(count, () => (rows ??= rowsOf(mask as number, count && this.length, this.arena)));
+    if (this.#isStored && count * 8 > this.length) kept.#origin = { whole: this, mask };
+    return kept;
+  }
+
+  /**
+   * As `filter`, for a quick test that cannot fail. Where an earlier filter kept many of some stored rows, it tests
+   * them all, which is less work than picking those out first.
+   */
+  filterBy(test: (batch: Batch) => Mask): Batch {
+    if (!this.#origin) return this.filter(test(this));
+    const { whole, mask } = this.#origin;
+    return whole.filter(maskAnd(mask, test(whole), whole.length, whole.arena));
+  }
+
+  /** As `project`, where each column is one of these or a constant. */
+  rearrange(evaluators: readonly ((batch: Batch) => Vector)[]): Batch {
+    const rearranged = this.project(evaluators);
+    rearranged.#isStored = this.#isStored;
+    rearranged.#origin = this.#origin && { ...this.#origin, whole: this.#origin.whole.rearrange(evaluators) };
+    return rearranged;
   }
 
   /** A batch of other columns, computed from these rows. */

@@ -19,6 +19,7 @@ export * from './moments';
 export { packCodes, unpackCodes } from './pack';
 export * from './partition';
 export * from './percentiles';
+export * from './small-groups';
 export * from './sort';
 export * from './spans';
 export * from './texts';
