@@ -182,3 +182,16 @@ test('a group among very many keeps a count past 255', async () => {
   const { rows } = await clusterOf(store, 1).run(group(group(scan, [column(0)], COUNT), [column(1, 'LONG')], COUNT));
   expect(Object.fromEntries(rows)).toEqual({ 1: 300_000n, 100_000: 1n });
 });
+
+test('a column that is decoded again and again gives the same values from its decoded copy', async () => {
+  const { scan, store } = tableOf([70_000], [(row) => (row * 7) % 20_000, (row) => row % 3]);
+  const sums = select(scan, compute(column(0), '+', column(1)));
+  const few = select(where(scan, compare(column(1), '=', int(0))), compute(column(0), '+', column(1)));
+  const expected = Array.from({ length: 70_000 }, (_, row) => ((row * 7) % 20_000) + (row % 3));
+  const cluster = clusterOf(store, 1);
+  for (let run = 0; run < 3; run++) {
+    expect((await cluster.run(sums)).rows.flat()).toEqual(expected);
+    expect((await cluster.run(few)).rows.flat()).toEqual(expected.filter((_, row) => row % 3 === 0));
+  }
+  expect(await cluster.leakedBytes()).toBe(0);
+});

@@ -45,7 +45,10 @@ export function summing({ type }: Sum | Count, context: AccumulatorContext): Acc
   return {
     add([arg], groups, scratch): void {
       const { address, bytes, count } = groups;
-      const vector = arg.kind === 'coded' && favoursEntries(arg) ? arg : flatten(arg, scratch);
+      const vector =
+        arg.kind === 'coded' && favoursEntries(arg)
+          ? (arg.dictionary.decoded?.(arg.ids) ?? arg)
+          : flatten(arg, scratch);
       const picks = vector.kind === 'coded' ? vector.ids : undefined;
       const terms =
         vector.kind === 'coded' ? termsOfEntries(vector.dictionary.entries) : termsOf(vector as Flat, scratch);

@@ -4,6 +4,7 @@ import { idBytesFor, type Column } from '../../vector/column.ts';
 import { BATCH_ROWS } from '../vectors/batch.ts';
 import { importColumn, importEntries, importValidity } from '../vectors/columns.ts';
 import { codedOf, flatOf, idsAt, listOf, type Flat, type Ids, type Vector } from '../vectors/vector.ts';
+import { decodedCopy } from './decoded-copy.ts';
 
 /** Copies a segment's column into the heap. If it has a dictionary, its nulls become one more entry, the last. */
 export function importStored(column: Column, arena: Arena, scratch: Arena): Vector {
@@ -13,7 +14,8 @@ export function importStored(column: Column, arena: Arena, scratch: Arena): Vect
   const batches = Math.ceil(length / BATCH_ROWS);
   const entries = importEntries(column, arena);
   if (listOffsets || !column.validity) {
-    const coded = codedOf(importIds(column, arena), { entries, isSorted: true, batches });
+    const all = importIds(column, arena);
+    const coded = codedOf(all, { entries, isSorted: true, batches, decoded: decodedCopy(entries, all, arena) });
     return listOffsets ? listOf(type, length, arena.copyOf(listOffsets), importValidity(column, arena), coded) : coded;
   }
   const withNulls = pointNullsAt(entries.length, importIds(column, scratch), importValidity(column, scratch), arena);

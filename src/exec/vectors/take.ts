@@ -76,7 +76,10 @@ export function slice(vector: Vector, start: number, length: number): Vector {
 
 /** Each row's own value, with no dictionary or constant in between. */
 export function flatten(vector: Vector, arena: Arena): Plain {
-  if (vector.kind === 'coded') return take(vector.dictionary.entries, vector.ids, arena);
+  if (vector.kind === 'coded') {
+    const { dictionary, ids } = vector;
+    return dictionary.decoded?.(ids) ?? take(dictionary.entries, ids, arena);
+  }
   if (vector.kind !== 'constant') return vector;
 
   const { type, length, entry } = vector;

@@ -63,6 +63,8 @@ export interface Dictionary {
    * them. A column has it in every batch or in none.
    */
   readonly sharedAs?: number;
+  /** The values of some ids, if they are a run of a cached column's own and it has them decoded. */
+  readonly decoded?: (ids: Ids) => Flat | undefined;
 }
 
 export function flatOf(type: SqlType, length: number, values: number, valid: number = 0, offsets: number = 0): Flat {
