@@ -14,7 +14,9 @@ const FLAGS = [
 const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
 
 function fingerprint(folder) {
-  const hash = createHash('sha256').update(readFileSync(new URL(import.meta.url))).update(FLAGS.join());
+  const hash = createHash('sha256')
+    .update(readFileSync(new URL(import.meta.url)))
+    .update(FLAGS.join());
   for (const file of filesUnder(folder).filter((path) => path.endsWith('.ts'))) hash.update(readFileSync(file));
   return hash.digest('hex');
 }

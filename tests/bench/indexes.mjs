@@ -1,23 +1,21 @@
 // Queries with and without an index, in Chromium: npm run bench:indexes -- [--rows N] [--seed N]
 // It exits with 1 if any answer differs.
 import { availableParallelism, machine } from 'node:os';
-import { parseArgs } from 'node:util';
 import { launch } from './browser.mjs';
 import { differenceOf, markdownTable, median, millis, times } from './figures.mjs';
-import { workload } from './workloads.mjs';
+import { settings, workload } from './workloads.mjs';
 
 const [WARM_UPS, RUNS] = [10, 21];
-const { rows, seed } = parseArgs({
-  options: { rows: { type: 'string', default: '5000000' }, seed: { type: 'string', default: '1' } },
-}).values;
+const { rows, seed } = settings({ rows: '5000000', seed: '1' });
 
 const SUMMARY = 'COUNT(*), SUM(quantity), AVG(price), MAX(latencyMs)';
 const STAR_TREE = {
   dimensionsSplitOrder: ['country', 'device', 'status'],
   functionColumnPairs: ['COUNT__*', 'SUM__quantity', 'AVG__price', 'MAX__latencyMs'],
 };
-const INDEX_CONFIG = { invertedIndexColumns: ['productId', 'url'], starTreeIndexConfigs: [STAR_TREE] };
+const INDEX_CONFIG = { invertedIndexColumns: ['userId', 'productId', 'url'], starTreeIndexConfigs: [STAR_TREE] };
 const QUERIES = {
+  'inverted, one user': 'SELECT COUNT(*), SUM(quantity) FROM events WHERE userId = 7007919000',
   'inverted, one product': 'SELECT COUNT(*), SUM(quantity) FROM events WHERE productId = 1234',
   'inverted, three products': 'SELECT COUNT(*), SUM(quantity) FROM events WHERE productId IN (1234, 5678, 9012)',
   'inverted, one URL': "SELECT COUNT(*), SUM(quantity) FROM events WHERE url = 'https://shop.example/lamp/rs'",

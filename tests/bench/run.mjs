@@ -2,16 +2,18 @@
 // npm run bench -- [--suite events|mixed|ssb|h2o] [--rows N] [--seed N] [--only NAME,NAME] [--rounds N]
 import { statSync } from 'node:fs';
 import { availableParallelism, machine } from 'node:os';
-import { parseArgs } from 'node:util';
 import { launch } from './browser.mjs';
 import { differenceOf, geometricMean, markdownTable, median, millis, times } from './figures.mjs';
-import { workload } from './workloads.mjs';
+import { settings, workload } from './workloads.mjs';
 
 const WARM_RUNS = 5;
-const text = (value) => ({ type: 'string', default: value });
-const { suite, rows, seed, only, rounds } = parseArgs({
-  options: { suite: text('events'), rows: text('5000000'), seed: text('1'), only: text(''), rounds: text('5') },
-}).values;
+const { suite, rows, seed, only, rounds } = settings({
+  suite: 'events',
+  rows: '5000000',
+  seed: '1',
+  only: '',
+  rounds: '5',
+});
 const { files, queries: all } = await workload(suite, rows, seed);
 const queries = all.filter(({ name }) => !only || only.split(',').includes(name));
 const sqlOf = (engine, query) => (engine !== 'tastevin' && query.duckdb) || query.sql;

@@ -1,15 +1,13 @@
 // A table too large for DuckDB-WASM, beside one of a tenth of its size, under one memory budget.
 // It exits with 1 if one worker and two give different answers.
 // npm run bench:scale -- [--rows N] [--seed N] [--only NAME,NAME]
-import { parseArgs } from 'node:util';
 import { launch } from './browser.mjs';
 import { differenceOf, geometricMean, markdownTable, median, millis, times } from './figures.mjs';
-import { workload } from './workloads.mjs';
+import { settings, workload } from './workloads.mjs';
 
 const memoryBudget = 2e9;
 const WARM_RUNS = 3;
-const text = (value) => ({ type: 'string', default: value });
-const { rows, seed, only } = parseArgs({ options: { rows: text('50000000'), seed: text('1'), only: text('') } }).values;
+const { rows, seed, only } = settings({ rows: '50000000', seed: '1', only: '' });
 const [small, large] = [await workload('events', rows / 10, seed), await workload('events', rows, seed)];
 const queries = large.queries.filter(({ name }) => !only || only.split(',').includes(name));
 

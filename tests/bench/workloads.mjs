@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 
 /** A suite's queries and the paths of its tables' files, largest first. The files are generated on first use. */
 export async function workload(name, rows, seed) {
@@ -12,4 +13,10 @@ export async function workload(name, rows, seed) {
     renameSync(`${folder}.partial`, folder);
   }
   return { queries, files: Object.fromEntries(tables.map((table) => [table, join(folder, `${table}.csv`)])) };
+}
+
+/** The command line's `--name value` pairs, over their defaults. */
+export function settings(defaults) {
+  const options = Object.fromEntries(Object.keys(defaults).map((name) => [name, { type: 'string' }]));
+  return { ...defaults, ...parseArgs({ options }).values };
 }

@@ -26,7 +26,7 @@ export interface TestTable {
 
 export const functions = createFunctionRegistry();
 await functions.load();
-functions.register({
+await functions.register({
   title: 'Test',
   scalars: [{ names: ['shout'], signatures: [], summary: '', apply: (text: string) => `${text.toUpperCase()}!` }],
 });
