@@ -92,9 +92,14 @@ try {
   const [warm, onThreads, first] = pairs.map(([our, their]) => their.map((ms, index) => ms / our[index]));
   const lines = queries.map(({ name }, at) => [
     name,
-    ...[millis(ours.warm[at]), millis(duck.warm[at]), times(warm[at])],
-    ...[millis(threaded.warm[at]), times(onThreads[at])],
-    ...[millis(ours.first[at]), millis(duck.first[at]), times(first[at])],
+    millis(ours.warm[at]),
+    millis(duck.warm[at]),
+    times(warm[at]),
+    millis(threaded.warm[at]),
+    times(onThreads[at]),
+    millis(ours.first[at]),
+    millis(duck.first[at]),
+    times(first[at]),
   ]);
   const mean = (ratios) => times(geometricMean(ratios));
   console.log(

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import type { SqlType, Value } from '../../src/base/types.ts';
+import { distribute } from '../../src/exec/planning/distribute.ts';
 import type { Aggregation } from '../../src/expr/aggregation.ts';
 import type { ArithmeticOperator, ComparisonOperator, Expr } from '../../src/expr/expression.ts';
 import type { Plan } from '../../src/plan/plan.ts';
-import { clusterOf, scanOf, storeOf, type TestTable } from './support/cluster.ts';
+import { clusterOf, functions, scanOf, storeOf, type TestTable } from './support/cluster.ts';
 
 const column = (index: number, type: SqlType = 'INT'): Expr => ({ kind: 'column', type, index });
 const int = (value: number): Expr => ({ kind: 'literal', type: 'INT', value });
@@ -109,6 +110,14 @@ describe('with keys that hardly repeat', () => {
     const { rows } = await cluster.run(group(counts, [column(2, 'LONG')], COUNT));
     expect(Object.fromEntries(rows)).toEqual({ 1: 260_000n, 2: 20_000n });
     expect(await cluster.leakedBytes()).toBe(0);
+  });
+
+  test('a lone worker shuffles them to itself, and groups a partition at a time', async () => {
+    const plan = group(counts, [column(2, 'LONG')], COUNT);
+    const { describe: noteOn } = distribute(plan, { ...store, functions, workerCount: 1, smallRows: 2048 });
+    expect(noteOn(counts)).toContain('merged in 37 partitions');
+    const { rows } = await clusterOf(store, 1, { smallRows: 2048 }).run(plan);
+    expect(Object.fromEntries(rows)).toEqual({ 1: 260_000n, 2: 20_000n });
   });
 
   test('a query past the memory budget fails by name, and the next one runs', async () => {

@@ -56,7 +56,10 @@ function aggregateOver(
   });
 
   const { workers, steps } = flow;
-  const phase = isSpread(flow) || fromTrees ? 'partial' : 'complete';
+  const isByIdRuns = keys.length === 1 && keyVarieties[0].isShared === true && likelyGroups <= MOST_DENSE_GROUPS;
+  // One table of so many groups would fit neither the cache nor, it may be, the budget.
+  const isExchanged = isSpread(flow) || (workers.length === 1 && !isByIdRuns && likelyGroups > 64 * planner.smallRows);
+  const phase = isExchanged || fromTrees ? 'partial' : 'complete';
   const first = over(input, { ...common, ...work, phase, expectedRows: input.rows / steps.length });
   if (phase === 'complete') return first;
 
@@ -72,10 +75,9 @@ function aggregateOver(
       ),
       expectedRows,
     });
-  if (!isSpread(flow)) return merged(first, likelyGroups);
+  if (!isExchanged) return merged(first, likelyGroups);
 
   const isSmall = keys.length === 0 || (likelyGroups <= planner.smallRows && !aggregations.some(keepsValues));
-  const isByIdRuns = keys.length === 1 && keyVarieties[0].isShared === true && likelyGroups <= MOST_DENSE_GROUPS;
   const partitions = isSmall || isByIdRuns ? 1 : partitionsPerWorker(planner, likelyGroups, workers.length);
   const shuffle: Shuffle = {
     keys: finalKeys,

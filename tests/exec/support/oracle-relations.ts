@@ -10,7 +10,9 @@ function groupBy(rows: Row[], nameOf: (row: Row) => string | undefined) {
   const groups = new Map<string | undefined, Row[]>();
   for (const row of rows) {
     const name = nameOf(row);
-    if (name !== undefined) groups.get(name)?.push(row) ?? groups.set(name, [row]);
+    if (name === undefined) continue;
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)!.push(row);
   }
   return groups;
 }
