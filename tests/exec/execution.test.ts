@@ -204,3 +204,18 @@ test('a column that is decoded again and again gives the same values from its de
   }
   expect(await cluster.leakedBytes()).toBe(0);
 });
+
+test('a lower and an upper bound on two different values of one column are not a range', async () => {
+  const { scan, store } = tableOf([30], [(row) => row]);
+  const text: Expr = { kind: 'cast', type: 'STRING', args: [column(0)] };
+  const args = [
+    compare(column(0), '>=', int(8)),
+    compare(text, '<=', { kind: 'literal', type: 'STRING', value: '1a' }),
+  ];
+  const plan = group(
+    where(scan, { kind: 'or', type: 'BOOLEAN', args: [{ kind: 'and', type: 'BOOLEAN', args }] }),
+    [],
+    COUNT,
+  );
+  expect((await clusterOf(store, 1).run(plan)).rows).toEqual([[10n]]);
+});

@@ -17,13 +17,13 @@ export function compileRange({ args }: Connective, compiler: Compiler): Evaluato
   const { type } = tested;
   const lane = laneOf(type);
   if (lane !== Lane.I32 && lane !== Lane.I64 && lane !== Lane.F64) return undefined;
+  if (fingerprint(tested) !== fingerprint(upper.args[0]) || !isDeterministic(tested, compiler.functions))
+    return undefined;
   const bounds = [
     inclusive(lower.args[1], lower.operator === '>' ? 1 : 0),
     inclusive(upper.args[1], upper.operator === '<' ? -1 : 0),
   ];
   if (!bounds.every((bound) => bound !== undefined)) return undefined;
-  if (fingerprint(tested) !== fingerprint(upper.args[0]) || !isDeterministic(tested, compiler.functions))
-    return undefined;
 
   const repeats = bounds.flatMap((bound) => new Array<number | bigint>(CONSTANT_BYTES / widthOf(type)).fill(bound));
   const constants = (writeValues(type, repeats, compiler.arena) as Flat).values;
